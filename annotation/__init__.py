@@ -1,0 +1,1 @@
+"""The NIdent application: coreference annotation with inferred near-identity."""

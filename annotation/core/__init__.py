@@ -1,0 +1,1 @@
+"""Texts, mentions, layers and edits as plain frozen values. Nothing here imports Django."""

@@ -1,0 +1,140 @@
+"""A layer: one account of which mentions of a text belong together.
+
+An imported file, an annotator's submission and a merge are all layers.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from annotation.core.mention import Mention, Span, text_order
+from annotation.core.text import Text
+
+Entity = tuple[Mention, ...]
+
+IDENTITY, STRONG_NEAR_IDENTITY, WEAK_NEAR_IDENTITY = DEGREES = (3, 2, 1)
+
+
+class Grade(NamedTuple):
+    """A mention's `identdegree`, and the merge's score where a merge gave the degree."""
+
+    degree: int
+    score: Fraction | None = None
+
+
+class Relation(NamedTuple):
+    """A link that is not identity, from a mention to the one that it depends on.
+
+    `kind` is "pred", "dx", "split_antecedent", "bridging" (or "bridging:part" and the like),
+    or a name from a project's scheme. A relation never fuses entities and never votes.
+    """
+
+    kind: str
+    source: Mention
+    target: Mention
+
+
+def order_entities(entities: Iterable[Iterable[Mention]]) -> tuple[Entity, ...]:
+    """Mentions in text order and entities by their first mention, so equal means identical."""
+    ordered = (tuple(sorted(entity, key=text_order)) for entity in entities)
+    return tuple(sorted(filter(None, ordered), key=lambda entity: text_order(entity[0])))
+
+
+@dataclass(frozen=True, slots=True)
+class Layer:
+    """`entities` partitions the layer's mentions, singletons included. Build it with `of`.
+
+    `heads` holds the MIN head of a mention as a range of token positions. `attributes` holds
+    all else that is said of one, such as `ucoref`, `nearidentfeature`, `status` or `etype`.
+    `clear_entities` is a merge's clear view. A `partial` layer decides only on its pronouns.
+    """
+
+    entities: tuple[Entity, ...] = ()
+    grades: Mapping[Mention, Grade] = field(default_factory=dict)
+    heads: Mapping[Mention, Span] = field(default_factory=dict)
+    attributes: Mapping[Mention, Mapping[str, str]] = field(default_factory=dict)
+    relations: tuple[Relation, ...] = ()
+    clear_entities: tuple[Entity, ...] | None = None
+    annotator: str = ""
+    partial: bool = False
+
+    @classmethod
+    def of(cls, entities: Iterable[Iterable[Mention]], **fields: Any) -> "Layer":
+        return cls(order_entities(entities), **fields)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return sorted((mention for entity in self.entities for mention in entity), key=text_order)
+
+    @property
+    def entity_of(self) -> dict[Mention, int]:
+        """Each mention's index in `entities`."""
+        return {
+            mention: number for number, entity in enumerate(self.entities) for mention in entity
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Layer":
+        read, clear = Mention.from_json, data["clear_entities"]
+        return cls(
+            entities=_entities_from_json(data["entities"]),
+            grades=grades_from_json(data["grades"]),
+            heads={read(mention): (first, last) for mention, (first, last) in data["heads"]},
+            attributes={read(mention): values for mention, values in data["attributes"]},
+            relations=tuple(
+                Relation(kind, read(source), read(target))
+                for kind, source, target in data["relations"]
+            ),
+            clear_entities=None if clear is None else _entities_from_json(clear),
+            annotator=data["annotator"],
+            partial=data["partial"],
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        """The stored form. It uses lists throughout, as PostgreSQL reorders an object's keys."""
+        clear = self.clear_entities
+        return {
+            "entities": _entities_to_json(self.entities),
+            "grades": grades_to_json(self.grades),
+            "heads": [[mention.to_json(), head] for mention, head in self.heads.items()],
+            "attributes": [
+                [mention.to_json(), dict(values)] for mention, values in self.attributes.items()
+            ],
+            "relations": [
+                [kind, source.to_json(), target.to_json()]
+                for kind, source, target in self.relations
+            ],
+            "clear_entities": None if clear is None else _entities_to_json(clear),
+            "annotator": self.annotator,
+            "partial": self.partial,
+        }
+
+
+class Annotated(NamedTuple):
+    """A text with a layer: what every format reads and writes."""
+
+    text: Text
+    layer: Layer
+
+
+def grades_to_json(grades: Mapping[Mention, Grade]) -> list[Any]:
+    return [
+        [mention.to_json(), degree, None if score is None else score.as_integer_ratio()]
+        for mention, (degree, score) in grades.items()
+    ]
+
+
+def grades_from_json(rows: Iterable[Any]) -> dict[Mention, Grade]:
+    return {
+        Mention.from_json(mention): Grade(degree, None if score is None else Fraction(*score))
+        for mention, degree, score in rows
+    }
+
+
+def _entities_to_json(entities: Iterable[Entity]) -> list[Any]:
+    return [[mention.to_json() for mention in entity] for entity in entities]
+
+
+def _entities_from_json(rows: Iterable[Any]) -> tuple[Entity, ...]:
+    return tuple(tuple(map(Mention.from_json, entity)) for entity in rows)

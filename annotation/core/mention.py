@@ -1,0 +1,64 @@
+"""Mentions: sets of token ranges, and their one total order.
+
+Token positions count from 0 over the whole text, and both ends of a range are inclusive.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+
+class Mention(NamedTuple):
+    """The tokens from `start` to `end`, less the `gaps` of a discontinuous mention.
+
+    A dropped pronoun is an ordinary mention of an empty token. Tuples compare shorter first,
+    which is not text order: sort with `key=text_order`.
+    """
+
+    start: int
+    end: int
+    gaps: tuple[Span, ...] = ()
+
+    @classmethod
+    def from_parts(cls, parts: Iterable[Sequence[int]]) -> "Mention":
+        """Parts may come in any order; those that touch or overlap become one."""
+        (start, end), *rest = sorted((part[0], part[1]) for part in parts)
+        gaps = []
+        for first, last in rest:
+            if first > end + 1:
+                gaps.append((end + 1, first - 1))
+            end = max(end, last)
+        return cls(start, end, tuple(gaps))
+
+    @classmethod
+    def from_json(cls, bounds: Sequence[int]) -> "Mention":
+        if len(bounds) == 2:
+            return cls(bounds[0], bounds[1])
+        return cls.from_parts(zip(bounds[::2], bounds[1::2], strict=True))
+
+    def to_json(self) -> list[int]:
+        """`[start, end]`, or `[start, end, start, end, …]` when there are several parts."""
+        return [bound for part in self.parts for bound in part]
+
+    @property
+    def parts(self) -> tuple[Span, ...]:
+        if not self.gaps:
+            return ((self.start, self.end),)
+        edges = [(0, self.start - 1), *self.gaps, (self.end + 1, 0)]
+        return tuple((before[1] + 1, after[0] - 1) for before, after in pairwise(edges))
+
+    @property
+    def positions(self) -> list[int]:
+        return [position for start, end in self.parts for position in range(start, end + 1)]
+
+    def crosses(self, other: "Mention") -> bool:
+        """Whether the two extents overlap while neither holds the other."""
+        first, second = sorted((self, other), key=text_order)
+        return first.start < second.start <= first.end < second.end
+
+
+def text_order(mention: Mention) -> tuple[int, int, tuple[Span, ...]]:
+    """By start, the longer first. Ids, merges and exports all follow this order."""
+    return mention.start, -mention.end, mention.gaps
