@@ -1,0 +1,31 @@
+import { readdirSync } from "node:fs";
+import { defineConfig } from "vitest/config";
+
+const ENTRIES = "src/entries";
+
+export default defineConfig({
+  base: "./",
+  build: {
+    outDir: "../annotation/static/build",
+    // A running server keeps serving the old files while new ones are written.
+    emptyOutDir: false,
+    target: "es2022",
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rollupOptions: {
+      // Each NAME.ts, NAME.tsx or NAME.css there becomes build/NAME.js or build/NAME.css.
+      input: readdirSync(ENTRIES).map((file) => `${ENTRIES}/${file}`),
+      // No chunk may import an entry: Django serves entries under another, hashed name.
+      preserveEntrySignatures: "strict",
+      output: {
+        entryFileNames: "[name].js",
+        chunkFileNames: "chunks/[name]-[hash].js",
+        assetFileNames: ({ originalFileNames }) =>
+          originalFileNames.some((file) => file.includes(ENTRIES))
+            ? "[name][extname]"
+            : "chunks/[name]-[hash][extname]",
+      },
+    },
+  },
+  test: { include: ["src/**/*.test.ts"] },
+});
