@@ -1,0 +1,59 @@
+"""What the layers say beside identity: heads, attributes and relations. None of it votes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from annotation.core.layer import Layer, Relation
+from annotation.core.mention import Mention, Span, text_order
+
+Value = TypeVar("Value", str, Span)
+
+# These describe a mention's place in one annotator's chain, which the merge replaces.
+_OF_THE_CHAIN = frozenset({"coreftype", "identdegree", "nearidentfeature"})
+
+
+def merge_heads(layers: Sequence[Layer], mentions: Iterable[Mention]) -> dict[Mention, Span]:
+    """The head that most annotators gave. A tie goes to the earliest."""
+    given = defaultdict(list)
+    for layer in layers:
+        for mention, head in layer.heads.items():
+            given[mention].append(head)
+    if not given:
+        return {}
+    return {mention: _leading(given[mention])[0] for mention in mentions if mention in given}
+
+
+def merge_attributes(
+    layers: Sequence[Layer], mentions: Iterable[Mention]
+) -> dict[Mention, dict[str, str]]:
+    """The value given most often, and none on a tie. So one person's `ucoref` is recorded."""
+    given: defaultdict[Mention, defaultdict[str, list[str]]]
+    given = defaultdict(lambda: defaultdict(list))
+    for layer in layers:
+        for mention, attributes in layer.attributes.items():
+            for name in attributes.keys() - _OF_THE_CHAIN:
+                given[mention][name].append(attributes[name])
+    merged = {}
+    for mention in filter(given.__contains__, mentions if given else ()):
+        leading = {name: _leading(values) for name, values in sorted(given[mention].items())}
+        if agreed := {name: values[0] for name, values in leading.items() if len(values) == 1}:
+            merged[mention] = agreed
+    return merged
+
+
+def merge_relations(layers: Sequence[Layer], votes: int) -> tuple[Relation, ...]:
+    """The relations that as many annotators have as a link would need."""
+    counts = Counter(relation for layer in layers for relation in set(layer.relations))
+    kept = (relation for relation, count in counts.items() if count >= votes)
+    return tuple(sorted(kept, key=_relation_order))
+
+
+def _relation_order(relation: Relation) -> tuple:
+    return text_order(relation.source), text_order(relation.target), relation.kind
+
+
+def _leading(values: Iterable[Value]) -> list[Value]:
+    counts = Counter(values)
+    most = max(counts.values())
+    return sorted(value for value, count in counts.items() if count == most)

@@ -1,0 +1,56 @@
+"""Each mention's score and degree, under the three readings of the paper's figure 2."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from functools import cache
+from itertools import compress
+
+import numpy as np
+
+from annotation.core.layer import Grade
+from annotation.core.mention import Mention
+from annotation.merge.partitions import Integers, ranks, sizes
+from annotation.merge.settings import READINGS, MergeSettings
+from annotation.merge.votes import Votes
+
+
+def scores_of(inside: Votes, entities: Integers) -> dict[str, tuple[Integers, Integers]]:
+    """By reading, each mention's numerator and denominator. `inside` is `within(entities)`."""
+    earlier, others = ranks(entities), sizes(entities) - 1
+    earlier_votes = np.sum([ranks(row) for row in inside.labels], axis=0)
+    other_votes = np.sum([sizes(row) - 1 for row in inside.labels], axis=0)
+    graded = earlier > 0
+    return {
+        "previous": (earlier_votes[graded], inside.annotators * earlier[graded]),
+        "others": (other_votes[graded], inside.annotators * others[graded]),
+        "printed": (earlier_votes[graded], inside.annotators * others[graded]),
+    }
+
+
+class Grades(Mapping[str, Mapping[Mention, Grade]]):
+    """The grades by reading. Most callers want one reading, so each is built on first use."""
+
+    def __init__(self, inside: Votes, entities: Integers, settings: MergeSettings) -> None:
+        self._mentions = list(compress(inside.mentions, ranks(entities).tolist()))
+        self._scores = scores_of(inside, entities)
+        self._settings = settings
+        self._built: dict[str, dict[Mention, Grade]] = {}
+
+    def __getitem__(self, reading: str) -> Mapping[Mention, Grade]:
+        if reading not in self._built:
+            numerators, denominators = self._scores[reading]
+            common = np.gcd(numerators, denominators)
+            scores = (numerators // common).tolist(), (denominators // common).tolist()
+            grades = map(cache(self._grade), *scores)
+            self._built[reading] = dict(zip(self._mentions, grades, strict=True))
+        return self._built[reading]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(READINGS)
+
+    def __len__(self) -> int:
+        return len(READINGS)
+
+    def _grade(self, numerator: int, denominator: int) -> Grade:
+        degree = self._settings.degree_of(numerator, denominator)
+        return Grade(degree, Fraction(numerator, denominator))

@@ -1,0 +1,114 @@
+"""Counting and closing links without listing them: a chain of 1,000 has half a million.
+
+Mentions that every annotator put together form one class, and only classes are visited.
+There are two exact ways to visit them, and each call takes the cheaper:
+
+- by panels: group the classes by what a set of annotators said. This is linear in the
+  mentions, but the number of sets doubles with each annotator.
+- by pairs: count the votes of each two classes that someone linked. This suits any number of
+  annotators, but is quadratic in the classes of a chain.
+"""
+
+from collections.abc import Iterator
+from functools import reduce
+from math import comb
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from annotation.merge.partitions import Integers, in_order, intersect, leaders, sizes, unite
+
+# Sorting one class into its panel's groups costs about as much as visiting this many pairs.
+_PAIRS_PER_SORT = 10
+# A panel's fixed cost, in classes sorted.
+_PANEL_OVERHEAD = 500
+_PAIRS_IN_MEMORY = 4_000_000
+
+
+class Links:
+    """The links in `labels`, which has a row for each annotator and a column for each mention."""
+
+    def __init__(self, labels: Integers) -> None:
+        self.class_of = in_order(reduce(intersect, labels))
+        self.class_sizes = np.bincount(self.class_of)
+        self.labels = np.empty((len(labels), len(self.class_sizes)), dtype=np.int64)
+        self.labels[:, self.class_of] = labels
+        self.annotators, self.classes = self.labels.shape
+
+    def by_votes(self) -> dict[int, int]:
+        """How many links have one vote, two votes, and so on up to all."""
+        by_panels = self._panels_are_cheaper(2**self.annotators)
+        counts = self._count_by_panels() if by_panels else self._count_by_pairs()
+        counts[-1] += int((self.class_sizes * (self.class_sizes - 1) // 2).sum())
+        return dict(enumerate(counts[1:], start=1))
+
+    def closure(self, votes: int) -> Integers:
+        """Each mention's entity, when the links with at least `votes` are followed."""
+        entities = np.arange(self.classes)
+        if self._panels_are_cheaper(comb(self.annotators + 1, votes)):
+            for size, members, groups in self._panels(smallest=votes, largest=votes):
+                if size == votes:
+                    entities = unite(entities, members, members[leaders(groups)])
+        else:
+            for first, second, counts in self.pairs():
+                entities = unite(entities, first[counts >= votes], second[counts >= votes])
+        return in_order(entities[self.class_of])
+
+    def pairs(self) -> Iterator[tuple[Integers, Integers, Integers]]:
+        """In blocks: each two classes that someone linked, the earlier first, and their votes."""
+        width = self.labels.max(initial=0) + 1
+        columns = (self.labels.T + np.arange(self.annotators) * width).ravel()
+        rows = np.arange(self.classes + 1) * self.annotators
+        membership = csr_array(
+            (np.ones_like(columns), columns, rows), shape=(self.classes, self.annotators * width)
+        )
+        members = membership.T.tocsr()
+        step = max(1, _PAIRS_IN_MEMORY // int(self._partners().max(initial=1)))
+        for start in range(0, self.classes, step):
+            block = (membership[start : start + step] @ members).tocoo()
+            first, second = block.row.astype(np.int64) + start, block.col.astype(np.int64)
+            forward = first < second
+            yield first[forward], second[forward], block.data[forward]
+
+    def _partners(self) -> Integers:
+        partners: Integers = np.sum([sizes(row) for row in self.labels], axis=0)
+        return partners
+
+    def _panels_are_cheaper(self, panels: int) -> bool:
+        cost = panels * (self.classes + _PANEL_OVERHEAD) * _PAIRS_PER_SORT
+        return cost < int(self._partners().sum())
+
+    def _panels(self, *, smallest: int, largest: int) -> Iterator[tuple[int, Integers, Integers]]:
+        """For each set of annotators: its size, the classes that it links, and their groups."""
+
+        def extend(
+            size: int, start: int, members: Integers, groups: Integers
+        ) -> Iterator[tuple[int, Integers, Integers]]:
+            for annotator in range(start, self.annotators - max(0, smallest - size)):
+                refined = intersect(groups, self.labels[annotator, members])
+                linked = sizes(refined) > 1
+                if linked.any():
+                    panel = members[linked], refined[linked]
+                    yield size, *panel
+                    if size < largest:
+                        yield from extend(size + 1, annotator + 1, *panel)
+
+        return extend(1, 0, np.arange(self.classes), np.zeros(self.classes, dtype=np.int64))
+
+    def _count_by_panels(self) -> list[int]:
+        counts = [0] * (self.annotators + 1)
+        for size, members, groups in self._panels(smallest=1, largest=self.annotators):
+            weights = self.class_sizes[members]
+            totals = np.bincount(groups, weights).astype(np.int64)
+            counts[size] += int(totals @ totals - weights @ weights) // 2
+        # A link with v votes has been counted by comb(v, size) panels of each smaller size.
+        for votes in range(self.annotators, 1, -1):
+            for size in range(1, votes):
+                counts[size] -= comb(votes, size) * counts[votes]
+        return counts
+
+    def _count_by_pairs(self) -> list[int]:
+        counts = np.zeros(self.annotators + 1, dtype=np.int64)
+        for first, second, votes in self.pairs():
+            np.add.at(counts, votes, self.class_sizes[first] * self.class_sizes[second])
+        return [int(count) for count in counts]

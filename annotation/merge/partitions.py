@@ -1,0 +1,51 @@
+"""Partitions as arrays: item `i` is in the group numbered `labels[i]`."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+Integers = NDArray[np.int64]
+
+
+def intersect(first: Integers, second: Integers) -> Integers:
+    """Items stay together where both partitions have them together. Groups count from 0."""
+    pairs = first * (second.max(initial=0) + 1) + second
+    return np.unique(pairs, return_inverse=True)[1]
+
+
+def leaders(labels: Integers) -> Integers:
+    """For each item, the first item of its group."""
+    first = np.full(labels.max(initial=0) + 1, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    return first[labels]
+
+
+def in_order(labels: Integers) -> Integers:
+    """The same groups, numbered from 0 in the order of their first items."""
+    first = leaders(labels)
+    return (np.cumsum(first == np.arange(len(labels))) - 1)[first]
+
+
+def sizes(labels: Integers) -> Integers:
+    """For each item, the size of its group."""
+    return np.bincount(labels)[labels]
+
+
+def ranks(labels: Integers) -> Integers:
+    """For each item, how many of its group come before it."""
+    counts = np.bincount(labels)
+    result = np.empty_like(labels)
+    result[np.argsort(labels, kind="stable")] = np.arange(len(labels))
+    return result - (np.cumsum(counts) - counts)[labels]
+
+
+def unite(labels: Integers, first: Integers, second: Integers) -> Integers:
+    """The partition after joining the group of each item in `first` to that of its `second`."""
+    sources, targets = labels[first], labels[second]
+    apart = sources != targets
+    if not apart.any():
+        return labels
+    edges = np.ones(np.count_nonzero(apart), dtype=bool), (sources[apart], targets[apart])
+    _, components = connected_components(coo_array(edges, shape=(len(labels),) * 2), directed=False)
+    return components.astype(np.int64)[labels]
