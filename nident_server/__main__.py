@@ -1,0 +1,3 @@
+from nident_server.cli import main
+
+main()

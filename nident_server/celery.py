@@ -1,0 +1,23 @@
+"""The Celery app. Its options are in settings/jobs.py."""
+
+import os
+from typing import Any
+
+from celery import Celery
+from celery.signals import beat_init
+
+# Django's system checks would make every worker import the whole web site.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+app = Celery("nident")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+# `celery.current_app` is per thread, and requests are served by threads.
+app.set_default()
+app.autodiscover_tasks(["annotation"])
+
+
+@beat_init.connect
+def sweep_at_start(sender: Any, **_: Any) -> None:
+    """Jobs left over from the last run should not wait for the first tick."""
+    entry = sender.scheduler.schedule["sweep"]
+    entry.last_run_at -= entry.schedule.run_every

@@ -1,0 +1,43 @@
+"""SQLite under NIDENT_HOME, or the PostgreSQL that DATABASE_URL names."""
+
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+
+from .environment import NIDENT_HOME, env
+
+
+def _sqlite() -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": NIDENT_HOME / "nident.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            # A deferred transaction that reads and then writes fails at once if it has a rival.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            # FULL, since what the page calls saved has to outlive a power cut.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
+    database: dict[str, Any] = env.db_url_config(url)
+    options = database.setdefault("OPTIONS", {})
+    options.setdefault("connect_timeout", 5)
+    database["CONN_HEALTH_CHECKS"] = True
+    # A pool's threads do not survive the fork of a Celery worker.
+    if env.str("NIDENT_PROCESS", "") == "web":
+        threads = env.int("NIDENT_WEB_THREADS", 8)
+        options["pool"] = {"min_size": 1, "max_size": threads, "timeout": 5}
+    return database
+
+
+_url = env.str("DATABASE_URL", "")
+DATABASES = {"default": _postgresql(_url) if _url else _sqlite()}
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = env.str("NIDENT_TIME_ZONE", "") or "UTC"

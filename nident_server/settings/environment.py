@@ -1,0 +1,53 @@
+"""What an installation chooses, all through environment variables."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+env = environ.Env()
+
+
+def _make_home() -> Path:
+    home = Path(env.str("NIDENT_HOME", "") or "~/.nident").expanduser().resolve()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for folder in ("files", "queue"):
+            (home / folder).mkdir(exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot use {home} as NIDENT_HOME: {error.strerror}.") from None
+    return home
+
+
+def _stored_secret(path: Path) -> str:
+    if not path.exists():
+        # A link appears whole and never replaces, so processes that start together agree.
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def _public_url() -> str:
+    url: str = env.str("NIDENT_URL", "").rstrip("/")
+    parts = urlsplit(url)
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
+        raise ImproperlyConfigured(
+            f"NIDENT_URL must look like https://nident.example.org, with no path; it is {url!r}."
+        )
+    return url
+
+
+NIDENT_HOME = _make_home()
+NIDENT_URL = _public_url()
+"""The address that people type, or "" on a laptop."""
+
+SECRET_KEY: str = env.str("NIDENT_SECRET_KEY", "") or _stored_secret(NIDENT_HOME / "secret-key")
+DEBUG: bool = env.bool("NIDENT_DEBUG", False)

@@ -1,0 +1,19 @@
+"""Static files, and the files that the server stores."""
+
+from pathlib import Path
+
+from .environment import NIDENT_HOME
+
+STATIC_URL = "/static/"
+# Served from where they are installed, so nobody has to run collectstatic.
+WHITENOISE_USE_FINDERS = True
+# Names carry no hash, so browsers must ask whether a file has changed.
+WHITENOISE_MAX_AGE = 0
+# In a checkout, the frontend may be rebuilt while the server runs.
+WHITENOISE_AUTOREFRESH = (Path(__file__).parents[2] / "frontend" / "package.json").exists()
+
+# Uploads and releases. No URL maps here: views hand them to those who may have them.
+MEDIA_ROOT = NIDENT_HOME / "files"
+
+# One batch of edits may hold a whole book's.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 2**20

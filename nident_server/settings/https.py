@@ -1,0 +1,23 @@
+"""Hosts and transport security, which all follow from NIDENT_URL."""
+
+from urllib.parse import urlsplit
+
+from .environment import NIDENT_URL
+
+# Health checks and `nident serve` come through the loopback.
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+if host := urlsplit(NIDENT_URL).hostname:
+    ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
+    CSRF_TRUSTED_ORIGINS = [NIDENT_URL]
+
+if NIDENT_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(NIDENT_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True

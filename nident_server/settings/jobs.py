@@ -1,0 +1,61 @@
+"""Celery, on Redis if REDIS_URL names one and otherwise on a folder under NIDENT_HOME.
+
+A job's row is the truth and a message only carries its id. So nothing here tries to save a
+message: publishing gives up at once, and the sweep sends again whatever was lost.
+"""
+
+from typing import Any
+
+from django.core.exceptions import ImproperlyConfigured
+
+from .environment import NIDENT_HOME, env
+
+_SWEEP_SECONDS = 5
+
+REDIS_URL: str = env.str("REDIS_URL", "")
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0}
+
+if REDIS_URL:
+    if not REDIS_URL.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://, or be unset.")
+    CELERY_BROKER_URL = REDIS_URL
+    # A frozen Redis must not hold up a request. Workers wait on it, so they get longer.
+    _timeout = 0.5 if env.str("NIDENT_PROCESS", "") == "web" else 5
+    CELERY_BROKER_TRANSPORT_OPTIONS |= {
+        "socket_timeout": _timeout,
+        "socket_connect_timeout": _timeout,
+    }
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500_000  # KiB: give back what a large import took.
+else:
+    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_TRANSPORT = "nident_server.spool:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS |= {
+        "data_folder_in": str(NIDENT_HOME / "queue"),
+        "data_folder_out": str(NIDENT_HOME / "queue"),
+        "polling_interval": 0.05,
+    }
+    CELERY_WORKER_POOL = "threads"
+    # On a polled transport, a worker that reaches its prefetch limit pauses for two seconds.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+
+CELERY_TASK_DEFAULT_QUEUE = "quick"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
+CELERY_WORKER_CONCURRENCY = env.int("NIDENT_JOB_WORKERS", 2)
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+# The stock scheduler keeps a file, which a crash can damage and which one entry does not need.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {
+        "task": "annotation.tasks.task_sweep",
+        "schedule": _SWEEP_SECONDS,
+        # Sweeps that waited for an absent worker are dropped, not run one after another.
+        "options": {"queue": "quick", "expires": 2 * _SWEEP_SECONDS},
+    },
+}
