@@ -14,7 +14,9 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     rollupOptions: {
       // Each NAME.ts, NAME.tsx or NAME.css there becomes build/NAME.js or build/NAME.css.
-      input: readdirSync(ENTRIES).map((file) => `${ENTRIES}/${file}`),
+      input: Object.fromEntries(
+        readdirSync(ENTRIES).map((file) => [file.replace(/\.tsx?$/, ""), `${ENTRIES}/${file}`]),
+      ),
       // No chunk may import an entry: Django serves entries under another, hashed name.
       preserveEntrySignatures: "strict",
       output: {
