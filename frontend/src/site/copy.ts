@@ -1,0 +1,22 @@
+const FEEDBACK_MS = 1500;
+
+/** Copies the value or text of the element whose id is in the button's `data-copy`. */
+export async function copyToClipboard(button: HTMLElement): Promise<void> {
+  const source = document.getElementById(button.dataset.copy ?? "");
+  if (!source) return;
+  const isField = source instanceof HTMLInputElement || source instanceof HTMLTextAreaElement;
+  if (isField) source.select();
+  else getSelection()?.selectAllChildren(source);
+
+  button.dataset.label ??= button.textContent ?? "";
+  try {
+    await navigator.clipboard.writeText(isField ? source.value : (source.textContent ?? ""));
+    button.textContent = "Copied";
+  } catch {
+    // Browsers offer no clipboard over plain HTTP; the selection is the next best thing.
+    button.textContent = "Press Ctrl+C";
+  }
+  setTimeout(() => {
+    button.textContent = button.dataset.label ?? "";
+  }, FEEDBACK_MS);
+}
