@@ -1,10 +1,11 @@
 """The Celery app. Its options are in settings/jobs.py."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from celery import Celery
-from celery.signals import beat_init
+from celery.signals import after_task_publish, beat_init, heartbeat_sent
 
 # Django's system checks would make every worker import the whole web site.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -21,3 +22,15 @@ def sweep_at_start(sender: Any, **_: Any) -> None:
     """Jobs left over from the last run should not wait for the first tick."""
     entry = sender.scheduler.schedule["sweep"]
     entry.last_run_at -= entry.schedule.run_every
+
+
+@beat_init.connect
+def watch_scheduler(**_: Any) -> None:
+    after_task_publish.connect(touch_health_file)
+
+
+@heartbeat_sent.connect
+def touch_health_file(**_: Any) -> None:
+    """A container's health check reads this file's age, which is cheaper than asking Celery."""
+    if path := os.environ.get("NIDENT_HEALTH_FILE"):
+        Path(path).touch()

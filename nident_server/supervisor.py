@@ -7,7 +7,7 @@ import subprocess
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Self
+from typing import Any, Self
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Child:
     the pipe closes and the shell kills the group.
     """
 
-    def __init__(self, command: Sequence[str], pass_fds: Sequence[int] = ()) -> None:
+    def __init__(self, command: Sequence[str], **options: Any) -> None:
         self.started = time.monotonic()
         self._guard = subprocess.Popen(
             ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"],
@@ -31,14 +31,22 @@ class Child:
             process_group=0,
         )
         self.process = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, pass_fds=pass_fds, process_group=self._guard.pid
+            command, stdin=subprocess.DEVNULL, process_group=self._guard.pid, **options
         )
 
     def kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, signal.SIGKILL)
-        self._guard.communicate()
+        if self._guard.returncode is None:  # Once it is reaped, its id may be somebody else's.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._guard.pid, signal.SIGKILL)
+            self._guard.communicate()
         self.process.wait()
+
+    def stop(self, seconds: float = STOP_SECONDS) -> None:
+        """Ask first, and kill what is left after that long."""
+        self.process.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(seconds)
+        self.kill()
 
 
 class Supervisor:
@@ -67,7 +75,7 @@ class Supervisor:
             logger.warning("The %s stopped with status %s; starting it again.", name, status)
         for name, command in self._commands.items():
             if name not in self._children and now >= self._start_at[name]:
-                self._children[name] = Child(command, self._pass_fds)
+                self._children[name] = Child(command, pass_fds=self._pass_fds)
 
     def __exit__(self, *exception: object) -> None:
         deadline = time.monotonic() + STOP_SECONDS

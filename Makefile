@@ -1,0 +1,63 @@
+PYTHON ?= $(shell command -v python3.11 || echo python3)
+PORT ?= 8000
+PYTEST_ARGS ?= --numprocesses=auto --maxprocesses=4 --dist=loadfile
+
+VENV := .venv
+TOOLS := $(VENV)/tools
+export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/$(TOOLS)/bin
+export PIP_DISABLE_PIP_VERSION_CHECK := 1
+
+PIP := $(VENV)/bin/python -m pip install --quiet
+# Through env, since make itself would look for npm on the PATH that it was started with.
+NPM := env npm --prefix frontend
+
+.PHONY: help demo test lint test-frontend test-python frontend tools wheel
+
+help:  ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 22
+
+demo: frontend  ## Start the server with a sample project; its data stays in .nident/
+	@NIDENT_HOME="$${NIDENT_HOME:-$(CURDIR)/.nident}" exec $(VENV)/bin/nident demo --port $(PORT)
+
+test: lint test-frontend test-python  ## Run every check and test
+
+lint: $(VENV)/.dev frontend/node_modules/.installed  ## ruff, mypy, import-linter, Biome and tsc
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	NIDENT_HOME=$(VENV)/home $(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+	$(NPM) run --silent lint
+	$(NPM) run --silent typecheck
+
+test-frontend: frontend/node_modules/.installed  ## Vitest
+	$(NPM) run --silent test
+
+test-python: tools frontend  ## pytest, with a real browser and real servers
+	$(VENV)/bin/pytest $(PYTEST_ARGS)
+
+frontend: frontend/node_modules/.installed  ## Build the frontend into annotation/static/build/
+	$(NPM) run --silent build -- --logLevel=warn
+
+tools: $(VENV)/.dev  ## Install the programs that tests use, or say how to get them
+	@sh .ci/install-tools $(VENV)
+
+wheel: $(VENV)/.product  ## Build dist/nident-*.whl
+	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir dist .
+
+$(VENV)/bin/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "NIdent needs Python 3.11 or later.")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.product: requirements.txt pyproject.toml | $(VENV)/bin/python
+	@echo "Installing the Python packages…"
+	$(PIP) hatchling --editable .
+	$(PIP) hatchling $$($(VENV)/bin/python hatch_build.py)
+	@touch $@
+
+$(VENV)/.dev: requirements-dev.txt $(VENV)/.product
+	$(PIP) --requirement requirements-dev.txt
+	@touch $@
+
+frontend/node_modules/.installed: frontend/package.json frontend/package-lock.json | $(VENV)/.product
+	$(NPM) install --no-save --include=dev --no-audit --no-fund
+	@touch $@

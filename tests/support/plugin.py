@@ -1,0 +1,100 @@
+"""Fixtures for live servers and browsers, and the rule that CI skips nothing.
+
+Each fixture imports what it needs, so that a run of unit tests starts quickly.
+"""
+
+import asyncio
+import os
+
+import pytest
+
+PLAYWRIGHT_LOOP = pytest.StashKey()
+LOG_LENGTHS = pytest.StashKey()
+_shared_servers = []
+
+
+@pytest.fixture(scope="session")
+def server():
+    """The embedded server. Tests share it, so each makes its own people and project."""
+    from tests.support.server import Server
+
+    with Server() as server:
+        _shared_servers.append(server)
+        yield server
+        _shared_servers.remove(server)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support import services
+
+    with services.Postgres() as postgres:
+        yield postgres
+
+
+@pytest.fixture(scope="session")
+def team_server(postgres):
+    """The same on PostgreSQL and Redis."""
+    from tests.support import services
+
+    with services.team_server(postgres) as server:
+        _shared_servers.append(server)
+        yield server
+        _shared_servers.remove(server)
+
+
+@pytest.fixture(params=["embedded", "team"])
+def any_server(request):
+    return request.getfixturevalue("server" if request.param == "embedded" else "team_server")
+
+
+@pytest.fixture(scope="session")
+def browser(pytestconfig):
+    from tests.support.browser import chromium
+
+    # Playwright leaves its event loop marked as running, which Django takes for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+    with chromium() as browser:
+        loop = pytestconfig.stash[PLAYWRIGHT_LOOP] = asyncio.get_running_loop()
+        yield browser
+        asyncio._set_running_loop(loop)
+
+
+@pytest.fixture
+def pages(browser):
+    from tests.support.browser import Pages
+
+    pages = Pages(browser)
+    yield pages
+    pages.close()
+    assert not pages.problems, "\n".join(pages.problems)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    item.stash[LOG_LENGTHS] = {server: len(server.log) for server in _shared_servers}
+    # Django keeps connections per event loop, so tests without a browser must see no loop.
+    if loop := item.config.stash.get(PLAYWRIGHT_LOOP, None):
+        asyncio._set_running_loop(loop if "browser" in item.fixturenames else None)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = _forbid_skip((yield))
+    if report.failed:
+        for server in _shared_servers:
+            if log := server.log[item.stash.get(LOG_LENGTHS, {}).get(server, 0) :]:
+                report.sections.append((f"Log of {server.url}", log[-20_000:]))
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _forbid_skip((yield))
+
+
+def _forbid_skip(report):
+    if os.environ.get("CI") == "true" and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"With CI=true, nothing may be skipped. {report.longrepr[-1]}"
+    return report
