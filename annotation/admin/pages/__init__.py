@@ -1,0 +1,1 @@
+"""One module for each page of a project. See `annotation.admin.page`."""

@@ -1,0 +1,122 @@
+"""An annotator's routes: take a document, save edits, submit."""
+
+from typing import Any, cast
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Endpoint
+from annotation.models import Assignment
+from annotation.selectors.access import own_assignments
+from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
+from annotation.services.editor import describe_assignment
+from annotation.services.work import save_edits, submit_assignment
+
+_MAX_EDITS = 200_000  # Room for all the decisions on a long book in one batch.
+
+
+class MentionSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    start = serializers.IntegerField(help_text="Position of its first token, from 0.")
+    end = serializers.IntegerField(help_text="Position of its last token.")
+    entity = serializers.IntegerField(allow_null=True, help_text="Null while undecided.")
+    parts = serializers.ListField(required=False, help_text="Of a discontinuous mention.")
+
+
+class AssignmentSerializer(serializers.Serializer):
+    """For the schema only. Other fields are the editor's own, and may change."""
+
+    id = serializers.IntegerField()
+    revision = serializers.IntegerField()
+    doc_key = serializers.CharField()
+    kind = serializers.CharField()
+    state = serializers.ChoiceField(Assignment.State.choices)
+    text = serializers.DictField(help_text="`tokens`, and the first token of each of `sentences`.")
+    mentions = MentionSerializer(many=True)
+
+
+class RevisionSerializer(serializers.Serializer):
+    revision = serializers.IntegerField(min_value=0, max_value=2**31 - 2)
+
+
+class EditBatchSerializer(RevisionSerializer):
+    batch = serializers.UUIDField(help_text="Your own id for this save. A repeat is harmless.")
+    edits = serializers.ListField(
+        max_length=_MAX_EDITS,
+        help_text='Such as `{"op": "assign", "mention": 12, "entity": 3}`.',
+    )
+    seconds = serializers.FloatField(
+        required=False, min_value=0, max_value=86_400, help_text="Active time since the last save."
+    )
+
+
+class SubmittedSerializer(serializers.Serializer):
+    state = serializers.CharField()
+    result = serializers.JSONField(allow_null=True, help_text="The mark on a qualification test.")
+
+
+class ReasonSerializer(serializers.Serializer):
+    reason = serializers.CharField(max_length=2000)
+
+
+class Claim(Endpoint):
+    @extend_schema(request=None, responses={200: AssignmentSerializer, 204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Your unfinished assignment, else a new one, else 204."""
+        assignment = claim_assignment(project=self.get_project(), actor=self.user)
+        return Response(describe_assignment(assignment)) if assignment else Response(status=204)
+
+
+class AssignmentEndpoint(Endpoint):
+    parser_classes = [JSONParser]
+
+    def get_assignment(self) -> Assignment:
+        assignments = self.in_scope(own_assignments(self.user), "member__project")
+        return cast(Assignment, get_object_or_404(assignments, pk=self.kwargs["id"]))
+
+    def arguments(self, serializer_class: type[serializers.Serializer]) -> dict[str, Any]:
+        """For a service. The assignment comes first, so that a stranger learns nothing."""
+        owned = {"assignment": self.get_assignment(), "actor": self.user}
+        return owned | self.validate(serializer_class, self.request.data)
+
+
+class AssignmentDetail(AssignmentEndpoint):
+    @extend_schema(responses=AssignmentSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        """One of your assignments, with your decisions so far."""
+        return Response(describe_assignment(self.get_assignment()))
+
+
+class Edits(AssignmentEndpoint):
+    @extend_schema(request=EditBatchSerializer, responses=RevisionSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Save a batch of edits on top of `revision`. A stale revision gets 409."""
+        return Response({"revision": save_edits(**self.arguments(EditBatchSerializer))})
+
+
+class Submit(AssignmentEndpoint):
+    @extend_schema(request=RevisionSerializer, responses=SubmittedSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        """Finish. A 400 names the mentions that are still undecided."""
+        submission = submit_assignment(**self.arguments(RevisionSerializer))
+        return Response({"state": Assignment.State.SUBMITTED, "result": submission.result})
+
+
+class Skip(AssignmentEndpoint):
+    @extend_schema(request=ReasonSerializer, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Give the document back, for somebody else to take."""
+        skip_assignment(**self.arguments(ReasonSerializer))
+        return Response(status=204)
+
+
+class ReopenRequest(AssignmentEndpoint):
+    @extend_schema(request=ReasonSerializer, responses={204: None})
+    def post(self, request: Request, id: int) -> Response:
+        """Ask a manager to reopen your submission."""
+        request_reopening(**self.arguments(ReasonSerializer))
+        return Response(status=204)

@@ -1,0 +1,35 @@
+from typing import Any, cast
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework.generics import GenericAPIView
+from rest_framework.serializers import BaseSerializer
+
+from annotation.models import ApiToken, Project, User
+from annotation.selectors.access import visible_projects
+
+
+class Endpoint(GenericAPIView):
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    @property
+    def token_project_id(self) -> int | None:
+        """Set when the caller's token is limited to one project."""
+        token = self.request.auth
+        return token.project_id if isinstance(token, ApiToken) else None
+
+    def in_scope(self, queryset: QuerySet, project_field: str) -> QuerySet:
+        limit = self.token_project_id
+        return queryset if limit is None else queryset.filter(**{project_field: limit})
+
+    def get_project(self) -> Project:
+        """The one in the address. An outsider gets 404; services then check the role."""
+        projects = self.in_scope(visible_projects(self.user), "pk")
+        return cast(Project, get_object_or_404(projects, slug=self.kwargs["slug"]))
+
+    def validate(self, serializer_class: type[BaseSerializer], data: Any) -> dict[str, Any]:
+        serializer = serializer_class(data=data)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)

@@ -1,0 +1,67 @@
+"""Every refusal leaves as `{"code", "message", "details"}`."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+from django.core.exceptions import SuspiciousOperation
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from rest_framework import exceptions
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from annotation.core.errors import ConflictError, ForbiddenError, NIdentError
+
+# The same words whether a thing is missing or somebody else's, so that neither can be probed.
+_NOT_FOUND = NIdentError("not_found", "There is nothing here that you have access to.")
+_UNAVAILABLE = NIdentError(
+    "storage_unavailable",
+    "The server's database or disk is unavailable or full. Please try again.",
+)
+
+logger = logging.getLogger(__name__)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    match error:
+        case NIdentError():
+            statuses = {ConflictError: 409, ForbiddenError: 403}
+            status = next((code for kind, code in statuses.items() if isinstance(error, kind)), 400)
+            return Response(error.to_json(), status)
+        case Http404():
+            return Response(_NOT_FOUND.to_json(), 404)
+        case OperationalError() | InterfaceError() | OSError():
+            logger.error("Storage failed: %s", error)
+            return Response(_UNAVAILABLE.to_json(), 503, headers={"Retry-After": "2"})
+        case RecursionError():
+            error = exceptions.ParseError("The JSON is nested too deeply.")
+        case SuspiciousOperation():
+            error = exceptions.ParseError(str(error))
+    response = exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.APIException):
+        response.data = _translate(error).to_json()
+    return response
+
+
+@csrf_exempt
+def no_such_route(request: HttpRequest) -> JsonResponse:
+    return JsonResponse(_NOT_FOUND.to_json(), status=404)
+
+
+def _translate(error: exceptions.APIException) -> NIdentError:
+    if isinstance(error, exceptions.ValidationError):
+        return NIdentError("invalid_value", " ".join(_sentences(error.detail)), fields=error.detail)
+    return NIdentError(str(error.get_codes()), str(error.detail))
+
+
+def _sentences(detail: Any, place: str = "") -> Iterator[str]:
+    if isinstance(detail, dict):
+        for field, inner in detail.items():
+            yield from _sentences(inner, "" if field == "non_field_errors" else f"{place}{field}: ")
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, place)
+    else:
+        yield f"{place}{detail}"

@@ -1,0 +1,104 @@
+"""Projects and their members."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Endpoint
+from annotation.core.errors import ForbiddenError
+from annotation.models import Member, Project, Role
+from annotation.selectors.access import visible_projects
+from annotation.services.members import add_member
+from annotation.services.permissions import require_manager
+from annotation.services.projects import create_project, update_project
+
+
+class ProjectNameSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        fields = ["slug", "name"]
+
+
+class ProjectSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = Project
+        exclude = ["id"]
+
+
+class ProjectChangeSerializer(ProjectSerializer):
+    slug = serializers.SlugField(read_only=True)
+
+
+class MemberSerializer(serializers.ModelSerializer):
+    username = serializers.CharField(source="user.username", max_length=150)
+    role = serializers.ChoiceField(Role.choices)
+
+    class Meta:
+        model = Member
+        fields = ["username", "role"]
+
+
+class ProjectList(mixins.ListModelMixin, Endpoint):
+    # Annotators list their projects too, and must not read about degrees in the settings.
+    serializer_class = ProjectNameSerializer
+    queryset = Project.objects.none()
+
+    def get_queryset(self) -> QuerySet[Project]:
+        return self.in_scope(visible_projects(self.user), "pk")
+
+    def get(self, request: Request) -> Response:
+        """The projects that you belong to."""
+        return self.list(request)
+
+    @extend_schema(request=ProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a project, which you then manage."""
+        if self.token_project_id is not None:
+            raise ForbiddenError("limited_token", "This token is limited to one project.")
+        project = create_project(actor=self.user, **self.validate(ProjectSerializer, request.data))
+        return Response(ProjectSerializer(project).data, 201)
+
+
+class ProjectDetail(Endpoint):
+    serializer_class = ProjectChangeSerializer
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A project's settings. For its managers."""
+        project = self.get_project()
+        require_manager(self.user, project)
+        return Response(self.get_serializer(project).data)
+
+    def patch(self, request: Request, slug: str) -> Response:
+        """Change settings. Documents are merged again where that is needed."""
+        project = self.get_project()
+        require_manager(self.user, project)
+        serializer = self.get_serializer(project, data=request.data, partial=True)
+        serializer.is_valid(raise_exception=True)
+        project = update_project(project=project, actor=self.user, **serializer.validated_data)
+        return Response(self.get_serializer(project).data)
+
+
+class MemberList(mixins.ListModelMixin, Endpoint):
+    serializer_class = MemberSerializer
+    queryset = Member.objects.none()
+
+    def get_queryset(self) -> QuerySet[Member]:
+        project = self.get_project()
+        require_manager(self.user, project)
+        return project.members.filter(is_active=True).select_related("user")
+
+    def get(self, request: Request, slug: str) -> Response:
+        """A project's members. For its managers."""
+        return self.list(request)
+
+    @extend_schema(responses={201: MemberSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Add somebody who has an account, or change their role."""
+        project = self.get_project()
+        data = self.validate(MemberSerializer, request.data)
+        member = add_member(
+            project=project, username=data["user"]["username"], role=data["role"], actor=self.user
+        )
+        return Response(MemberSerializer(member).data, 201)

@@ -1,0 +1,26 @@
+from django.urls import path, re_path
+
+from annotation.api import assignments, corpus, errors, imports, jobs, projects
+
+app_name = "api"
+
+urlpatterns = [
+    # Saves are most of the traffic, so they are matched first.
+    path("assignments/<int:id>/edits/", assignments.Edits.as_view(), name="edits"),
+    path("assignments/<int:id>/", assignments.AssignmentDetail.as_view(), name="assignment"),
+    path("assignments/<int:id>/submit/", assignments.Submit.as_view(), name="submit"),
+    path("assignments/<int:id>/skip/", assignments.Skip.as_view(), name="skip"),
+    path(
+        "assignments/<int:id>/reopen-request/",
+        assignments.ReopenRequest.as_view(),
+        name="reopen_request",
+    ),
+    path("jobs/<int:id>/", jobs.JobDetail.as_view(), name="job"),
+    path("projects/", projects.ProjectList.as_view(), name="projects"),
+    path("projects/<slug:slug>/", projects.ProjectDetail.as_view(), name="project"),
+    path("projects/<slug:slug>/claim/", assignments.Claim.as_view(), name="claim"),
+    path("projects/<slug:slug>/members/", projects.MemberList.as_view(), name="members"),
+    path("projects/<slug:slug>/imports/", imports.ImportList.as_view(), name="imports"),
+    path("projects/<slug:slug>/corpus.<slug:format_name>", corpus.Corpus.as_view(), name="corpus"),
+    re_path(r"", errors.no_such_route, name="no_such_route"),
+]

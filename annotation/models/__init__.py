@@ -1,0 +1,33 @@
+"""What is stored. Rows are changed by `annotation.services`, never by a view or a `save()` hook.
+
+Whatever holds annotation is protected from cascading deletes, and each rule that a race could
+break is also a constraint, since `select_for_update` does nothing on SQLite.
+"""
+
+from annotation.models.assignment import Assignment, EditBatch, Remark, Submission
+from annotation.models.document import Document, DocumentVersion
+from annotation.models.event import Event
+from annotation.models.job import Job
+from annotation.models.member import Member, Role
+from annotation.models.merge import Merge
+from annotation.models.project import Batch, Guidelines, Project
+from annotation.models.user import ApiToken, User
+
+__all__ = [
+    "ApiToken",
+    "Assignment",
+    "Batch",
+    "Document",
+    "DocumentVersion",
+    "EditBatch",
+    "Event",
+    "Guidelines",
+    "Job",
+    "Member",
+    "Merge",
+    "Project",
+    "Remark",
+    "Role",
+    "Submission",
+    "User",
+]

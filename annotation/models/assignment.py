@@ -1,0 +1,159 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.core.layer import Layer
+from annotation.models.document import Document, DocumentVersion
+from annotation.models.member import Member
+from annotation.models.project import Guidelines
+
+
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def unfinished(self) -> "AssignmentQuerySet":
+        return self.filter(state__in=Assignment.UNFINISHED)
+
+    def holding_places(self) -> "AssignmentQuerySet":
+        return self.filter(is_vote=True).exclude(state=Assignment.State.RELEASED)
+
+
+class Assignment(models.Model):
+    """One person's work on one document. `kind` names a class in `services.kinds`."""
+
+    class State(models.TextChoices):
+        OPEN = "open"
+        IN_PROGRESS = "in_progress"
+        SUBMITTED = "submitted"
+        RELEASED = "released"
+
+    class Cause(models.TextChoices):
+        """Why a place was released."""
+
+        SKIPPED = "skipped", "Skipped by the annotator"
+        EXPIRED = "expired", "Idle for too long"
+        MANAGER = "manager", "Released by a manager"
+        LEFT_OUT = "left_out", "Left out by a manager"
+        NOT_NEEDED = "not_needed", "No longer needed"
+
+    UNFINISHED = (State.OPEN, State.IN_PROGRESS)
+    # Nobody decided that this person should stop, so they may take the document again.
+    RECLAIMABLE = (Cause.EXPIRED, Cause.NOT_NEEDED)
+
+    document = models.ForeignKey(Document, models.PROTECT, related_name="assignments")
+    member = models.ForeignKey(Member, models.PROTECT, related_name="assignments")
+    kind = models.CharField(max_length=30)
+    is_vote = models.BooleanField(help_text="Takes one of the document's places.")
+    state = models.CharField(max_length=20, choices=State, default=State.OPEN)
+    revision = models.PositiveIntegerField(default=0)
+    active_seconds = models.FloatField(default=0)
+    release_cause = models.CharField(max_length=20, choices=Cause, blank=True)
+    skip_reason = models.TextField(blank=True)
+    reopen_reason = models.TextField(blank=True, help_text="Set while a request is waiting.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_active_at = models.DateTimeField(default=timezone.now)
+    released_at = models.DateTimeField(null=True)
+
+    objects = AssignmentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["document", "member"], condition=Q(is_vote=True), name="one_vote_each"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["member", "state"], name="assignment_work_list"),
+            models.Index(fields=["state"], name="assignment_state"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.document} for {self.member}"
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.state in self.UNFINISHED
+
+
+class EditBatch(models.Model):
+    """One save. An assignment's batches, by revision, are its append-only log."""
+
+    assignment = models.ForeignKey(
+        Assignment, models.PROTECT, related_name="edit_batches", db_index=False
+    )
+    uuid = models.UUIDField()
+    revision = models.PositiveIntegerField()
+    edits = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "revision"], name="revision_unique"),
+            models.UniqueConstraint(fields=["assignment", "uuid"], name="edit_batch_saved_once"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Revision {self.revision}"
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def current(self) -> "SubmissionQuerySet":
+        return self.filter(superseded_at=None)
+
+    def votes(self) -> "SubmissionQuerySet":
+        return self.current().filter(assignment__is_vote=True)
+
+
+class Submission(models.Model):
+    """Finished work. It is superseded when reopened or left out, and never changed."""
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="submissions")
+    revision = models.PositiveIntegerField()
+    version = models.ForeignKey(DocumentVersion, models.PROTECT, related_name="submissions")
+    guidelines = models.ForeignKey(Guidelines, models.PROTECT, related_name="submissions")
+    is_blind = models.BooleanField(default=True)
+    result = models.JSONField(null=True, help_text="What its author is told, such as a test mark.")
+    created_at = models.DateTimeField(auto_now_add=True)
+    superseded_at = models.DateTimeField(null=True)
+    layer_json = models.JSONField()
+
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["assignment"],
+                condition=Q(superseded_at=None),
+                name="one_current_submission",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Submission of {self.assignment}"
+
+    @cached_property
+    def layer(self) -> Layer:
+        return Layer.from_json(self.layer_json)
+
+
+class Remark(models.Model):
+    """A note or a "this markable is wrong", copied from the log so that a manager finds it."""
+
+    class Kind(models.TextChoices):
+        NOTE = "note", "Note"
+        WRONG = "wrong", "Wrong markable"
+
+    assignment = models.ForeignKey(Assignment, models.PROTECT, related_name="remarks")
+    mention = models.PositiveBigIntegerField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    text = models.TextField(blank=True)
+    is_handled = models.BooleanField(default=False)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["assignment", "mention", "kind"], name="remark_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.text or self.get_kind_display()

@@ -1,0 +1,148 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+from annotation.core.layer import Layer
+from annotation.core.markable import Markable
+from annotation.core.text import Text
+from annotation.models.project import Batch, Project
+
+MAX_DOC_KEY_LENGTH = 500
+
+
+class DocumentQuerySet(models.QuerySet["Document"]):
+    def in_corpus(self) -> "DocumentQuerySet":
+        """Neither withdrawn nor used for training."""
+        return self.filter(purpose=Document.Purpose.CORPUS, is_withdrawn=False)
+
+    def merged(self) -> "DocumentQuerySet":
+        return self.in_corpus().filter(merge__isnull=False)
+
+
+class VisibleManager(models.Manager["Document"]):
+    """An import writes in short transactions, and shows all its documents at once at the end."""
+
+    def get_queryset(self) -> models.QuerySet["Document"]:
+        return super().get_queryset().exclude(stage=Document.Stage.IMPORTING)
+
+
+DocumentManager = VisibleManager.from_queryset(DocumentQuerySet)
+
+
+class Document(models.Model):
+    """A text's place in a project. The words are in `version`, so lists and locks stay cheap."""
+
+    class Stage(models.TextChoices):
+        IMPORTING = "importing"
+        READY = "ready"
+
+    class Purpose(models.TextChoices):
+        CORPUS = "corpus"
+        PRACTICE = "practice"
+        QUALIFICATION = "qualification"
+
+    project = models.ForeignKey(Project, models.PROTECT, related_name="documents")
+    batch = models.ForeignKey(
+        Batch, models.SET_NULL, null=True, blank=True, related_name="documents"
+    )
+    doc_key = models.CharField(max_length=MAX_DOC_KEY_LENGTH)
+    fingerprint = models.CharField(max_length=64, help_text="Of the words as they were imported.")
+    language = models.CharField(max_length=35, blank=True)
+    stage = models.CharField(max_length=20, choices=Stage, default=Stage.READY)
+    purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.CORPUS)
+    is_withdrawn = models.BooleanField(default=False)
+    import_job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="documents")
+
+    version = models.OneToOneField("DocumentVersion", models.SET_NULL, null=True, related_name="+")
+    token_count = models.PositiveIntegerField()
+    markable_count = models.PositiveIntegerField()
+    last_markable_id = models.PositiveIntegerField(help_text="The highest in any version.")
+
+    places = models.PositiveSmallIntegerField(help_text="How many annotators it needs: its N.")
+    taken = models.PositiveSmallIntegerField(default=0)
+    submitted = models.PositiveSmallIntegerField(default=0)
+    has_room = models.GeneratedField(
+        expression=Q(
+            stage=Stage.READY, purpose=Purpose.CORPUS, is_withdrawn=False, taken__lt=F("places")
+        ),
+        output_field=models.BooleanField(),
+        db_persist=True,
+    )
+    merge = models.OneToOneField(
+        "Merge", models.PROTECT, null=True, related_name="+", help_text="The current one."
+    )
+
+    created_at = models.DateTimeField(auto_now_add=True)
+    changed_at = models.DateTimeField(
+        default=timezone.now, help_text="When its share of the corpus last changed."
+    )
+    published_at = models.DateTimeField(
+        null=True, help_text="When a public release first held it. Later work is not blind."
+    )
+
+    objects = DocumentManager()
+    with_importing = DocumentQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "doc_key"], name="doc_key_unique"),
+            models.CheckConstraint(
+                condition=Q(submitted__lte=F("taken"), taken__lte=F("places")),
+                name="places_not_exceeded",
+            ),
+        ]
+        indexes = [
+            models.Index(
+                fields=["project", "batch", "-taken", "id"],
+                condition=Q(has_room=True),
+                name="document_claim_order",
+            ),
+            models.Index(fields=["project", "purpose", "stage"], name="document_purpose"),
+        ]
+
+    def __str__(self) -> str:
+        return self.doc_key
+
+    @property
+    def is_complete(self) -> bool:
+        return self.submitted == self.places
+
+    @property
+    def current(self) -> "DocumentVersion":
+        """`version`, which is null only inside the transaction that creates the document."""
+        assert self.version is not None
+        return self.version
+
+
+class DocumentVersion(models.Model):
+    """A text with its markables. Submissions name it, so a correction makes a new one."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="versions")
+    number = models.PositiveIntegerField(default=1)
+    text_json = models.JSONField()
+    markables_json = models.JSONField()
+    reference_json = models.JSONField(null=True, help_text="The imported layer. Managers only.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["document", "number"], name="version_number_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.document}, version {self.number}"
+
+    @cached_property
+    def text(self) -> Text:
+        return Text.from_json(self.text_json)
+
+    @cached_property
+    def markables(self) -> list[Markable]:
+        """In text order."""
+        return [Markable.from_json(row) for row in self.markables_json]
+
+    @cached_property
+    def reference(self) -> Layer | None:
+        return None if self.reference_json is None else Layer.from_json(self.reference_json)

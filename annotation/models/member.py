@@ -1,0 +1,58 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.models.project import Project
+from annotation.models.user import User
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator"
+    REVIEWER = "reviewer"
+    READER = "reader"
+    MANAGER = "manager"
+
+
+class Member(models.Model):
+    """A person in a project. The row outlives their removal, to remember what they have seen."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, related_name="members")
+    number = models.PositiveIntegerField(editable=False)
+    role = models.CharField(max_length=20, choices=Role)
+    is_blind = models.BooleanField(
+        editable=False, help_text="Has never had a role that shows other people's links."
+    )
+    is_active = models.BooleanField(default=True)
+    is_left_out = models.BooleanField(default=False, help_text="Their submissions give no votes.")
+    skips_training = models.BooleanField(
+        default=False, help_text="May start without the practice and qualification documents."
+    )
+    quota = models.PositiveIntegerField(
+        null=True, blank=True, help_text="The most documents that they may take. Empty: no limit."
+    )
+    weight = models.CharField(
+        max_length=40,
+        default="1",
+        editable=False,
+        help_text="The fraction that their vote counts for in a consensus merge.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="member_unique"),
+            models.UniqueConstraint(fields=["project", "number"], name="member_number_unique"),
+            models.CheckConstraint(
+                condition=Q(role=Role.ANNOTATOR, is_blind=True)
+                | (~Q(role=Role.ANNOTATOR) & Q(is_blind=False)),
+                name="annotator_is_blind",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.user.username
+
+    @property
+    def pseudonym(self) -> str:
+        return f"annotator-{self.number}"

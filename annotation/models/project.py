@@ -1,0 +1,142 @@
+from fractions import Fraction
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from annotation.core.errors import InvalidError
+from annotation.merge import MergeSettings
+from annotation.models.fields import ShareField
+
+MIN_ANNOTATORS = 2
+
+
+class Project(models.Model):
+    class Task(models.TextChoices):
+        """The kinds of assignment that a project can give to its N blind annotators."""
+
+        CHAINS = "chains", "Chains: put each given markable in an entity"
+
+    class Reading(models.TextChoices):
+        PREVIOUS = "previous", "previous: mean over the earlier mentions"
+        OTHERS = "others", "others: mean over all other mentions"
+        PRINTED = "printed", "printed: the paper's formula, for comparison only"
+
+    class Method(models.TextChoices):
+        PAPER = "paper", "paper: closure of the links that reach the threshold"
+        CONSENSUS = "consensus", "consensus: weighted average-link clustering"
+
+    name = models.CharField(max_length=200)
+    slug = models.SlugField(unique=True, help_text="The project's name in addresses and the API.")
+    language = models.SlugField(
+        max_length=35,
+        blank=True,
+        db_index=False,
+        help_text="A code such as en or ca, for documents that do not name their own language.",
+    )
+    task = models.CharField(max_length=20, choices=Task, default=Task.CHAINS)
+    annotators_per_document = models.PositiveSmallIntegerField(
+        default=5,
+        validators=[MinValueValidator(MIN_ANNOTATORS), MaxValueValidator(100)],
+        help_text="A change applies to documents that are not merged yet. With two annotators, "
+        "every single vote passes a link threshold of 2/5.",
+    )
+    allow_unsure = models.BooleanField(
+        "allow the “unsure” flag",
+        default=False,
+        help_text="The flag is recorded and reported. It changes no vote.",
+    )
+    idle_hours = models.PositiveIntegerField(
+        "release idle places after (hours)",
+        default=168,
+        validators=[MaxValueValidator(24 * 3650)],
+        help_text="The draft is kept, and submitted work never expires. 0 means never.",
+    )
+    pass_mark = models.PositiveSmallIntegerField(
+        default=80,
+        validators=[MaxValueValidator(100)],
+        help_text="The CoNLL F1, out of 100, that an annotator needs on each qualification test.",
+    )
+    method = models.CharField(max_length=20, choices=Method, default=Method.PAPER)
+    reading = models.CharField(
+        max_length=20,
+        choices=Reading,
+        default=Reading.PREVIOUS,
+        help_text="How a mention's score is read from its links. “printed” calls even unanimous "
+        "links weak.",
+    )
+    link_threshold = ShareField(
+        default="2/5", help_text="A link is kept when at least this share of annotators has it."
+    )
+    weak_threshold = ShareField(
+        default="1/4", help_text="A score up to this is degree 1, weak near-identity."
+    )
+    strong_threshold = ShareField(
+        default="1/2",
+        help_text="A score up to this is degree 2, strong near-identity. Above it is identity.",
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name", "slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        try:
+            _ = self.merge_settings
+        except InvalidError as error:
+            raise ValidationError(error.message) from error
+
+    @property
+    def merge_settings(self) -> MergeSettings:
+        return MergeSettings(
+            method=self.method,
+            reading=self.reading,
+            link_threshold=Fraction(self.link_threshold),
+            weak_threshold=Fraction(self.weak_threshold),
+            strong_threshold=Fraction(self.strong_threshold),
+        )
+
+
+class Guidelines(models.Model):
+    """One version of a project's guidelines. Submissions name it, so it never changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
+    number = models.PositiveIntegerField()
+    markdown = models.TextField(blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        get_latest_by = "number"
+        verbose_name_plural = "guidelines"
+        constraints = [
+            models.UniqueConstraint(fields=["project", "number"], name="guidelines_number_unique")
+        ]
+
+    def __str__(self) -> str:
+        return f"Guidelines, version {self.number}"
+
+
+class Batch(models.Model):
+    """Documents with their own annotators, such as those in one language."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
+    name = models.CharField(max_length=100)
+    annotators = models.ManyToManyField(
+        "Member",
+        blank=True,
+        related_name="batches",
+        help_text="With nobody chosen, the batch is open to all the project's annotators.",
+    )
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = "batches"
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="batch_name_unique")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

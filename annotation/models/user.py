@@ -1,0 +1,34 @@
+import hashlib
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+
+
+class User(AbstractUser):
+    is_manager = models.BooleanField(
+        "may create projects",
+        default=False,
+        help_text="This gives no access to anybody else's project.",
+    )
+
+
+class ApiToken(models.Model):
+    """Only the digest is kept, so a copy of the database opens nothing."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100, blank=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    read_only = models.BooleanField(default=False)
+    project = models.ForeignKey(
+        "Project", models.CASCADE, null=True, blank=True, related_name="api_tokens"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return self.name or f"Token {self.pk}"
+
+    @staticmethod
+    def digest_of(secret: str) -> str:
+        # A secret of 256 random bits cannot be guessed, so it needs no slow, salted hash.
+        return hashlib.sha256(secret.encode()).hexdigest()

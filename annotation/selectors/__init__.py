@@ -1,0 +1,1 @@
+"""Reads. Every way in starts from one that is already scoped to the user."""

@@ -1,0 +1,9 @@
+from django.db.models import Func, IntegerField, QuerySet, Subquery
+
+
+class SubqueryCount(Subquery):
+    """The number of rows in a correlated queryset, with no join to multiply the outer rows."""
+
+    def __init__(self, queryset: QuerySet) -> None:
+        count = Func("pk", function="COUNT", output_field=IntegerField())
+        super().__init__(queryset.order_by().annotate(count=count).values("count"))

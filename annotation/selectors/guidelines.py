@@ -1,0 +1,28 @@
+"""Guidelines as annotators read them, and the presets that a manager starts from."""
+
+from importlib import resources
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotation.models import Project
+
+PRESETS = {
+    "default": "Identity only, after Recasens, Martí and Orasan (2012)",
+    "mitkov": "Do and do not, after Mitkov et al. (2000)",
+}
+
+# "js-default" escapes raw HTML. An image would make every annotator's browser call another host.
+_markdown = MarkdownIt("js-default").disable("image")
+
+
+def preset_markdown(name: str) -> str:
+    return resources.files("annotation").joinpath("guidelines", f"{name}.md").read_text("utf-8")
+
+
+def render_markdown(markdown: str) -> SafeString:
+    return mark_safe(_markdown.render(markdown))
+
+
+def guidelines_html(project: Project) -> SafeString:
+    return render_markdown(project.guidelines.latest().markdown)

@@ -1,0 +1,104 @@
+"""Which documents an annotator may take, and which ones nobody is left to take."""
+
+from collections import defaultdict
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+
+from annotation.models import Assignment, Document, Member, Project, Role, Submission
+from annotation.selectors.expressions import SubqueryCount
+
+TRAINING = (Document.Purpose.PRACTICE, Document.Purpose.QUALIFICATION)
+
+
+def open_batch_ids(member: Member) -> list[int | None]:
+    """The batches that the member may work in. None stands for documents in no batch."""
+    batches = member.project.batches.filter(Q(annotators=member) | Q(annotators=None))
+    return [None, *batches.values_list("pk", flat=True)]
+
+
+def next_place(member: Member) -> Document | None:
+    """The fullest document with room for the member, so that merges come early."""
+    had = Assignment.objects.filter(document=OuterRef("pk"), member=member, is_vote=True).exclude(
+        release_cause__in=Assignment.RECLAIMABLE
+    )
+    with_room = Document.with_importing.filter(~Exists(had), project=member.project, has_room=True)
+    # A query per batch reads the head of an index; one query for all of them would sort.
+    heads = (
+        with_room.filter(batch=batch).order_by("-taken", "pk").first()
+        for batch in open_batch_ids(member)
+    )
+    return min(filter(None, heads), key=lambda head: (-head.taken, head.pk), default=None)
+
+
+def has_reached_quota(member: Member) -> bool:
+    if member.quota is None:
+        return False
+    return Assignment.objects.holding_places().filter(member=member).count() >= member.quota
+
+
+def untried_training(member: Member) -> QuerySet[Document]:
+    """The practice and qualification documents that the member has still to submit."""
+    if member.skips_training:
+        return Document.objects.none()
+    done = Assignment.objects.filter(document=OuterRef("pk"), member=member).exclude(
+        release_cause__in=Assignment.RECLAIMABLE
+    )
+    return member.project.documents.filter(
+        Q(batch=None) | Q(batch__annotators=member) | Q(batch__annotators=None),
+        ~Exists(done),
+        purpose__in=TRAINING,
+        stage=Document.Stage.READY,
+        is_withdrawn=False,
+    ).order_by("pk")
+
+
+def failed_tests() -> QuerySet[Submission]:
+    """The qualification tests that keep their authors from taking documents."""
+    return Submission.objects.current().filter(
+        assignment__kind=Document.Purpose.QUALIFICATION,
+        assignment__document__is_withdrawn=False,
+        assignment__member__skips_training=False,
+        result__passed=False,
+    )
+
+
+def has_failed_test(member: Member) -> bool:
+    return failed_tests().filter(assignment__member=member).exists()
+
+
+def unfillable_documents(project: Project) -> QuerySet[Document]:
+    """Those with more free places than there are annotators left who could take them."""
+    available = _available_annotators(project)
+    teams: defaultdict[int, set[int]] = defaultdict(set)
+    for batch, member in project.batches.exclude(annotators=None).values_list("pk", "annotators"):
+        teams[batch].add(member)
+
+    def short_of(team: set[int]) -> Q:
+        used = Assignment.objects.filter(document=OuterRef("pk"), is_vote=True, member__in=team)
+        used = used.exclude(release_cause=Assignment.Cause.NOT_NEEDED)
+        return Q(places__gt=F("taken") + len(team) - SubqueryCount(used))
+
+    short = ~Q(batch__in=teams) & short_of(available)
+    for batch, team in teams.items():
+        short |= Q(batch=batch) & short_of(team & available)
+    return project.documents.filter(short, has_room=True)
+
+
+def _available_annotators(project: Project) -> set[int]:
+    """Somebody whose place expired counts as gone until they come back."""
+    expired = Q(assignments__release_cause=Assignment.Cause.EXPIRED)
+    holding = Q(assignments__is_vote=True) & ~Q(assignments__state=Assignment.State.RELEASED)
+    members = (
+        project.members.filter(
+            role=Role.ANNOTATOR, is_active=True, is_left_out=False, user__is_active=True
+        )
+        .exclude(pk__in=failed_tests().values("assignment__member"))
+        .annotate(
+            held=Count("assignments", filter=holding),
+            seen_at=Max("assignments__last_active_at"),
+            expired_at=Max("assignments__released_at", filter=expired),
+        )
+        .filter(Q(quota=None) | Q(quota__gt=F("held")))
+        .filter(Q(expired_at=None) | Q(expired_at__lt=F("seen_at")))
+    )
+    return set(members.values_list("pk", flat=True))

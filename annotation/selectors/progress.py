@@ -1,0 +1,27 @@
+"""How far the work is, by project, document and person."""
+
+from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Sum
+
+from annotation.models import Assignment, Document, Member, Project, Role
+from annotation.selectors.expressions import SubqueryCount
+
+
+def with_progress(projects: QuerySet[Project]) -> QuerySet[Project]:
+    documents = Document.objects.in_corpus().filter(project=OuterRef("pk"))
+    annotators = Member.objects.filter(project=OuterRef("pk"), role=Role.ANNOTATOR, is_active=True)
+    return projects.annotate(
+        document_count=SubqueryCount(documents),
+        merged_count=SubqueryCount(documents.filter(merge__isnull=False)),
+        annotator_count=SubqueryCount(annotators),
+    )
+
+
+def members_with_progress(project: Project) -> QuerySet[Member]:
+    votes = Q(assignments__is_vote=True, assignments__state=Assignment.State.SUBMITTED)
+    return project.members.select_related("user").annotate(
+        submitted=Count("assignments", filter=votes),
+        unfinished=Count("assignments", filter=Q(assignments__state__in=Assignment.UNFINISHED)),
+        tokens=Sum("assignments__document__token_count", filter=votes, default=0),
+        hours=Sum(F("assignments__active_seconds") / 3600, default=0),
+        last_active_at=Max("assignments__last_active_at"),
+    )

@@ -1,0 +1,81 @@
+"""Changes to an account, as opposed to its place in one project."""
+
+import secrets
+
+from axes.utils import reset as forget_sign_in_attempts
+from django.contrib.admin.models import LogEntry
+from django.db import IntegrityError, transaction
+
+from annotation.core.errors import ConflictError, ForbiddenError
+from annotation.models import User
+from annotation.selectors.access import joined_projects
+from annotation.selectors.accounts import governed_accounts
+from annotation.services.history import log_event
+from annotation.services.members import end_membership
+
+
+def require_governor(actor: User, user: User) -> None:
+    if not governed_accounts(actor).filter(pk=user.pk).exists():
+        raise ForbiddenError(
+            "not_your_account",
+            f"The account {user.username} reaches beyond your projects. Ask an administrator.",
+        )
+
+
+def log_account_event(action: str, *, actor: User | None, person: User | None = None) -> None:
+    """Once for the server's history, and once for each project that the account opens."""
+    owner = person or actor
+    assert owner is not None
+    for project in (None, *joined_projects(owner)):
+        # A project's history names only its own people.
+        is_known = project is None or project.members.filter(user=actor).exists()
+        log_event(action, actor=actor if is_known else None, project=project, person=person)
+
+
+@transaction.atomic
+def change_password(*, user: User, password: str) -> None:
+    user.set_password(password)
+    user.save(update_fields=["password"])
+    log_event("changed their password", actor=user, project=None)
+
+
+@transaction.atomic
+def change_email(*, user: User, email: str) -> None:
+    user.email = email
+    user.save(update_fields=["email"])
+    log_event("changed their mail address", actor=user, project=None)
+
+
+@transaction.atomic
+def connect_identity(*, user: User, subject: str) -> None:
+    """Lets the institution's sign-in open this account."""
+    try:
+        User.objects.filter(pk=user.pk).update(oidc_subject=subject)
+    except IntegrityError as error:
+        raise ConflictError(
+            "identity_taken", "That sign-in already opens another NIdent account."
+        ) from error
+    log_event("connected an institution's sign-in", actor=user, project=None)
+
+
+@transaction.atomic
+def anonymise_user(*, user: User, actor: User | None) -> None:
+    """Closes the account and forgets whose it was. Its annotations stay, and still count.
+
+    With no `actor`, this is the server's administrator at the command line.
+    """
+    if actor is not None:
+        require_governor(actor, user)
+    log_account_event("anonymised an account", actor=actor, person=user)
+    for member in user.members.filter(is_active=True).order_by("project"):
+        end_membership(member)
+    name = f"anonymous-{secrets.token_hex(4)}"
+    forget_sign_in_attempts(username=user.username)
+    LogEntry.objects.filter(object_repr=user.username).update(object_repr=name)
+    user.invitations.update(label="")
+    user.api_tokens.all().delete()
+    user.username, user.first_name, user.last_name, user.email = name, "", "", ""
+    user.is_active = user.is_staff = user.is_superuser = user.is_manager = False
+    user.oidc_subject = user.last_login = None
+    user.set_unusable_password()
+    user.save()

@@ -1,0 +1,61 @@
+"""Opening an assignment in the editor."""
+
+from typing import Any
+
+from annotation.core.edits import ASSIGN, Work
+from annotation.core.markable import Markable
+from annotation.core.spacing import display_gaps
+from annotation.core.text import Text
+from annotation.models import Assignment
+from annotation.selectors.guidelines import guidelines_html
+from annotation.selectors.work import current_submission, edit_log, working_version
+from annotation.services.kinds import KINDS
+
+
+def describe_assignment(assignment: Assignment) -> dict[str, Any]:
+    """All that its owner is ever sent. Only practice and review kinds read the reference."""
+    document, project = assignment.document, assignment.document.project
+    kind, version, log = KINDS[assignment.kind], working_version(assignment), edit_log(assignment)
+    entity_of, submission = Work(log).values(ASSIGN), current_submission(assignment)
+    return {
+        "id": assignment.pk,
+        "revision": assignment.revision,
+        "doc_key": document.doc_key,
+        "kind": assignment.kind,
+        "state": assignment.state,
+        "result": submission and submission.result,
+        "user": assignment.member.user_id,
+        "project": {"slug": project.slug, "name": project.name},
+        "text": describe_text(version.text, document.language),
+        "mentions": [
+            describe_markable(markable) | {"entity": entity_of.get(markable.id)}
+            for markable in version.markables
+        ],
+        "log": log,
+        "guidelines": guidelines_html(project),
+        "ops": [op.name for op in kind.ops(project)],
+        "task": kind.describe(assignment),
+    }
+
+
+def describe_text(text: Text, language: str) -> dict[str, Any]:
+    """Tokens rather than offsets, so the browser never converts code points to UTF-16."""
+    return {
+        "language": language,
+        "tokens": text.forms,
+        "gaps": display_gaps(text),
+        "sentences": text.sentences,
+        "paragraphs": text.paragraphs,
+        "turns": text.turns,
+    }
+
+
+def describe_markable(markable: Markable) -> dict[str, Any]:
+    mention = markable.mention
+    optional = {
+        "parts": mention.gaps and mention.parts,
+        "head": markable.head,
+        "attributes": markable.attributes,
+    }
+    described = {"id": markable.id, "start": mention.start, "end": mention.end}
+    return described | {name: value for name, value in optional.items() if value}

@@ -1,0 +1,17 @@
+"""The kinds of assignment. They share the editor, the edit log and the life cycle."""
+
+from annotation.services.kinds.base import Kind
+from annotation.services.kinds.chains import Chains
+from annotation.services.kinds.training import Practice, Qualification
+
+# A claim tries them in this order.
+KINDS: dict[str, Kind] = {
+    kind.name: kind
+    for kind in (
+        Practice(),
+        Qualification(),
+        Chains(),
+    )
+}
+
+__all__ = ["KINDS", "Kind"]

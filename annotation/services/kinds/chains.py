@@ -1,0 +1,58 @@
+"""The main job: every markable joins an entity or starts one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from annotation.core.edits import ASSIGN, NAME, NOTE, PIN, UNSURE, WRONG, Op, Work
+from annotation.core.errors import InvalidError
+from annotation.core.layer import Layer
+from annotation.core.markable import Markable
+from annotation.core.text import Text
+from annotation.models import Assignment, Project
+from annotation.services.kinds.base import Kind, Vote
+
+
+class Chaining(Kind):
+    """The decisions themselves, whether they are made as a vote or in training."""
+
+    def ops(self, project: Project) -> list[Op]:
+        return [ASSIGN, NAME, PIN, NOTE, WRONG, *([UNSURE] if project.allow_unsure else [])]
+
+    def conclude(self, assignment: Assignment, work: Work) -> Layer:
+        version = assignment.document.current
+        return chain_markables(version.text, version.markables, work)
+
+    def progress(self, assignment: Assignment, work: Work) -> tuple[int, int]:
+        markables, entity_of = assignment.document.current.markables, work.values(ASSIGN)
+        return sum(markable.id in entity_of for markable in markables), len(markables)
+
+
+class Chains(Chaining, Vote):
+    name = "chains"
+    label = "Annotation"
+
+
+def chain_markables(text: Text, markables: Sequence[Markable], work: Work) -> Layer:
+    entity_of, unsure = work.values(ASSIGN), work.values(UNSURE)
+    require_decided(text, [markable for markable in markables if markable.id not in entity_of])
+    entities = defaultdict(list)
+    for markable in markables:
+        entities[entity_of[markable.id]].append(markable.mention)
+    return Layer.of(
+        entities.values(),
+        heads={markable.mention: markable.head for markable in markables if markable.head},
+        attributes={
+            markable.mention: {"ucoref": "yes"} for markable in markables if unsure.get(markable.id)
+        },
+    )
+
+
+def require_decided(text: Text, undecided: Sequence[Markable]) -> None:
+    if undecided:
+        first = undecided[0]
+        others = f", and so are {len(undecided) - 1} more" if len(undecided) > 1 else ""
+        raise InvalidError(
+            "undecided_mentions",
+            f"Mention {first.id}, “{text.quote(first.mention)}”, is undecided{others}.",
+            mentions=[markable.id for markable in undecided],
+        )

@@ -1,0 +1,102 @@
+"""The bookkeeping behind "exactly N": every change to a document's places ends in `settle`.
+
+These are steps for other services, which check permission and hold the transaction.
+"""
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from annotation.models import Assignment, Document, Member, Submission
+from annotation.services.merges import merge_job, set_merge
+
+
+def lock_member(member: Member) -> Member:
+    members = Member.objects.select_for_update(of=["self"], no_key=True)
+    return members.select_related("project", "user").get(pk=member.pk)
+
+
+def lock_document(document_id: int) -> Document:
+    documents = Document.with_importing.select_for_update(of=["self"], no_key=True)
+    return documents.select_related("project").get(pk=document_id)
+
+
+def lock_assignment(assignment: Assignment) -> Assignment:
+    """A fresh copy, with its document locked too."""
+    document = lock_document(assignment.document_id)
+    assignments = Assignment.objects.select_for_update(of=["self"], no_key=True)
+    assignment = assignments.select_related("member__user").get(pk=assignment.pk)
+    assignment.document = document
+    return assignment
+
+
+def settle(document: Document) -> None:
+    """Recounts a locked document's places, and queues its merge or marks the old one stale."""
+    counts = (
+        Assignment.objects.holding_places()
+        .filter(document=document)
+        .aggregate(
+            taken=Count("pk"), submitted=Count("pk", filter=Q(state=Assignment.State.SUBMITTED))
+        )
+    )
+    document.taken, document.submitted = counts["taken"], counts["submitted"]
+    document.save(update_fields=["places", "taken", "submitted"])
+    if not document.is_complete:
+        set_merge(document, None)
+    elif document.merge_id is None:
+        merge_job.enqueue(project=document.project, key=document.pk, document=document.pk)
+
+
+def set_places(document: Document, places: int) -> None:
+    """Where there are now too many people, the least advanced go. No submission is dropped."""
+    document.places = max(places, document.submitted)
+    unfinished = Assignment.objects.unfinished().filter(document=document, is_vote=True)
+    surplus = max(document.taken - document.places, 0)
+    for assignment in unfinished.order_by("revision", "-pk")[:surplus]:
+        mark_released(assignment, Assignment.Cause.NOT_NEEDED)
+    settle(document)
+
+
+def give_assignment(*, document: Document, member: Member, kind: str, is_vote: bool) -> Assignment:
+    """Somebody who had the locked document before gets their draft back."""
+    assignment, created = Assignment.objects.get_or_create(
+        document=document,
+        member=member,
+        kind=kind,
+        is_vote=is_vote,
+        state=Assignment.State.RELEASED,
+        defaults={"state": Assignment.State.OPEN},
+    )
+    if not created:
+        mark_unfinished(assignment)
+    settle(document)
+    return assignment
+
+
+def mark_unfinished(assignment: Assignment) -> None:
+    supersede_submission(assignment)
+    started = assignment.revision > 0
+    assignment.state = Assignment.State.IN_PROGRESS if started else Assignment.State.OPEN
+    assignment.release_cause = assignment.reopen_reason = assignment.skip_reason = ""
+    assignment.released_at, assignment.last_active_at = None, timezone.now()
+    assignment.save()
+
+
+def mark_released(assignment: Assignment, cause: Assignment.Cause) -> None:
+    supersede_submission(assignment)
+    assignment.state, assignment.release_cause = Assignment.State.RELEASED, cause
+    assignment.released_at, assignment.reopen_reason = timezone.now(), ""
+    # Naming the fields leaves alone the revision, which a save may be raising right now.
+    assignment.save(update_fields=["state", "release_cause", "released_at", "reopen_reason"])
+
+
+def release_all(assignments: QuerySet[Assignment], cause: Assignment.Cause) -> None:
+    for candidate in assignments.order_by("document"):
+        assignment = lock_assignment(candidate)
+        # It may have been submitted while we waited for the lock.
+        if assignments.filter(pk=assignment.pk).exists():
+            mark_released(assignment, cause)
+            settle(assignment.document)
+
+
+def supersede_submission(assignment: Assignment) -> None:
+    Submission.objects.current().filter(assignment=assignment).update(superseded_at=timezone.now())

@@ -1,0 +1,95 @@
+"""A project's settings and guidelines."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from annotation.core.errors import ConflictError, ForbiddenError, InvalidError
+from annotation.models import Assignment, Guidelines, Member, Project, Role, User
+from annotation.selectors.guidelines import preset_markdown
+from annotation.services.history import log_event
+from annotation.services.merges import remerge_job
+from annotation.services.permissions import require_manager
+from annotation.services.places import lock_document, set_places
+
+
+@transaction.atomic
+def create_project(*, actor: User, guidelines: str | None = None, **settings: Any) -> Project:
+    if not (actor.is_manager or actor.is_superuser):
+        raise ForbiddenError("may_not_create_projects", "Your account may not create projects.")
+    project = Project(**settings)
+    _validate(project)
+    try:
+        project.save()
+    except IntegrityError as error:
+        raise ConflictError("slug_taken", f"“{project.slug}” has just been taken.") from error
+    Member.objects.create(project=project, user=actor, number=0, role=Role.MANAGER, is_blind=False)
+    markdown = preset_markdown("default") if guidelines is None else guidelines
+    Guidelines.objects.create(project=project, number=1, markdown=markdown)
+    log_event("created the project", actor=actor, project=project)
+    return project
+
+
+@transaction.atomic
+def update_project(*, project: Project, actor: User, **settings: Any) -> Project:
+    require_manager(actor, project)
+    project = lock_project(project)
+    merge_settings = project.merge_settings
+    changes = {name: value for name, value in settings.items() if getattr(project, name) != value}
+    if not changes:
+        return project
+    if "task" in changes and Assignment.objects.filter(member__project=project).exists():
+        raise ConflictError("work_has_begun", "The task cannot change once work has begun.")
+    for name, value in changes.items():
+        setattr(project, name, value)
+    _validate(project)
+    project.save()
+    if "annotators_per_document" in changes:
+        _resize_unmerged(project)
+    if project.merge_settings != merge_settings:
+        remerge_job.enqueue(project=project, key="all", actor=actor)
+    log_event("changed the settings", actor=actor, project=project, **changes)
+    return project
+
+
+@transaction.atomic
+def revise_guidelines(*, project: Project, markdown: str, actor: User) -> None:
+    require_manager(actor, project)
+    latest = lock_project(project).guidelines.latest()
+    if markdown != latest.markdown:
+        Guidelines.objects.create(project=project, number=latest.number + 1, markdown=markdown)
+        log_event("revised the guidelines", actor=actor, project=project, version=latest.number + 1)
+
+
+@transaction.atomic
+def delete_project(*, project: Project, actor: User) -> None:
+    """Only while it holds no work. Annotations are never deleted."""
+    require_manager(actor, project)
+    if Assignment.objects.filter(member__project=project).exists():
+        raise ConflictError("project_has_work", "A project that holds work cannot be deleted.")
+    log_event("deleted a project", actor=actor, project=None, slug=project.slug)
+    project.documents(manager="with_importing").delete()
+    project.delete()
+
+
+def lock_project(project: Project) -> Project:
+    # `no_key` lets others go on inserting rows that point at the project.
+    return Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def _validate(project: Project) -> None:
+    try:
+        project.clean_fields()
+        project.clean()
+        project.validate_unique()
+    except ValidationError as error:
+        raise InvalidError("invalid_settings", " ".join(error.messages)) from error
+
+
+def _resize_unmerged(project: Project) -> None:
+    places = project.annotators_per_document
+    unmerged = project.documents(manager="with_importing").filter(merges=None)
+    unmerged.filter(taken__lt=places).update(places=places)
+    for document in unmerged.exclude(places=places):
+        set_places(lock_document(document.pk), places)

@@ -1,0 +1,20 @@
+"""Celery's way in. A task delivers an id; the services do the work."""
+
+from celery import shared_task
+
+from annotation.discovery import import_submodules
+from annotation.services.jobs import run_job
+from annotation.services.sweep import sweep
+
+# A kind of job registers itself when its module is imported, and a worker must know them all.
+import_submodules("annotation.services")
+
+
+@shared_task
+def task_run_job(job_id: int) -> None:
+    run_job(job_id)
+
+
+@shared_task
+def task_sweep() -> None:
+    sweep()

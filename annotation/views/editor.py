@@ -1,0 +1,22 @@
+from typing import cast
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from annotation.models import User
+from annotation.selectors.access import own_assignments
+from annotation.services.editor import describe_assignment
+
+
+@require_safe
+@login_required
+@never_cache  # The back button must not bring an old revision, or another person's work.
+@ensure_csrf_cookie
+def editor(request: HttpRequest, id: int) -> HttpResponse:
+    assignment = get_object_or_404(own_assignments(cast(User, request.user)), pk=id)
+    context = {"assignment": describe_assignment(assignment)}
+    return render(request, "annotation/editor.html", context)

@@ -1,0 +1,22 @@
+"""The answer to a request that failed, wherever it did: in a view, a template or a middleware."""
+
+import sys
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+from annotation.api.errors import STORAGE_UNAVAILABLE
+from annotation.core.errors import NIdentError
+
+_CRASHED = NIdentError("server_error", "The server could not finish this request.")
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """It reads nothing from the database, which may be what failed."""
+    is_storage = isinstance(sys.exception(), OperationalError | InterfaceError | OSError)
+    status, headers = (503, {"Retry-After": "2"}) if is_storage else (500, {})
+    if request.path.startswith("/api/"):
+        error = STORAGE_UNAVAILABLE if is_storage else _CRASHED
+        return JsonResponse(error.to_json(), status=status, headers=headers)
+    return HttpResponse(render_to_string(f"{status}.html"), status=status, headers=headers)
