@@ -4,6 +4,7 @@ from celery import shared_task
 
 from annotation.discovery import import_submodules
 from annotation.services.jobs import run_job
+from annotation.services.status import record_heartbeat
 from annotation.services.sweep import sweep
 
 # A kind of job registers itself when its module is imported, and a worker must know them all.
@@ -18,3 +19,8 @@ def task_run_job(job_id: int) -> None:
 @shared_task
 def task_sweep() -> None:
     sweep()
+
+
+@shared_task
+def task_heartbeat(queue: str) -> None:
+    record_heartbeat(queue=queue)

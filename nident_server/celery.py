@@ -18,10 +18,11 @@ app.autodiscover_tasks(["annotation"])
 
 
 @beat_init.connect
-def sweep_at_start(sender: Any, **_: Any) -> None:
+def run_all_at_start(sender: Any, **_: Any) -> None:
     """Jobs left over from the last run should not wait for the first tick."""
-    entry = sender.scheduler.schedule["sweep"]
-    entry.last_run_at -= entry.schedule.run_every
+    for name in app.conf.beat_schedule:
+        entry = sender.scheduler.schedule[name]
+        entry.last_run_at -= entry.schedule.run_every
 
 
 @beat_init.connect

@@ -7,6 +7,9 @@ from importlib.metadata import version
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, load_command_class
+from django.db import OperationalError
+
+from annotation.core.errors import NIdentError
 
 FILE_COMMANDS = ("merge", "agree", "score", "convert", "markables")
 
@@ -39,14 +42,19 @@ def main() -> None:
     try:
         run(sys.argv[1:])
         sys.stdout.flush()
-    except ImproperlyConfigured as error:
+    except (ImproperlyConfigured, NIdentError) as error:
         sys.exit(f"nident: {error}")
+    except OperationalError as error:
+        sys.exit(f"nident: The database is unavailable: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
         # The reader left, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"nident: {place}{error.strerror or error}")
 
 
 def run(arguments: list[str]) -> None:

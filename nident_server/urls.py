@@ -15,3 +15,5 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("annotation.urls")),
 ]
+
+handler500 = "annotation.views.failure.server_error"

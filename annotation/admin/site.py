@@ -11,6 +11,7 @@ from django.urls import URLPattern, URLResolver, path, reverse
 from django.utils.decorators import method_decorator
 
 from annotation.admin.page import PAGES
+from annotation.admin.status import status
 from annotation.models import User
 from annotation.selectors.access import managed_projects, may_use_admin
 from annotation.selectors.progress import with_progress
@@ -47,4 +48,5 @@ class ManagerSite(admin.AdminSite):
             )
             for page in PAGES
         ]
+        pages.append(path("status/", self.admin_view(status), name="status"))
         return [*pages, *super().get_urls()]

@@ -14,4 +14,6 @@ def status(request: HttpRequest) -> TemplateResponse:
         "parts": parts,
         "ailing": [part for part in parts if not part.is_well],
     }
-    return TemplateResponse(request, "admin/status.html", admin.site.each_context(request) | context)
+    return TemplateResponse(
+        request, "admin/status.html", admin.site.each_context(request) | context
+    )

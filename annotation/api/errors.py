@@ -16,7 +16,7 @@ from annotation.core.errors import ConflictError, ForbiddenError, NIdentError
 
 # The same words whether a thing is missing or somebody else's, so that neither can be probed.
 _NOT_FOUND = NIdentError("not_found", "There is nothing here that you have access to.")
-_UNAVAILABLE = NIdentError(
+STORAGE_UNAVAILABLE = NIdentError(
     "storage_unavailable",
     "The server's database or disk is unavailable or full. Please try again.",
 )
@@ -34,7 +34,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
             return Response(_NOT_FOUND.to_json(), 404)
         case OperationalError() | InterfaceError() | OSError():
             logger.error("Storage failed: %s", error)
-            return Response(_UNAVAILABLE.to_json(), 503, headers={"Retry-After": "2"})
+            return Response(STORAGE_UNAVAILABLE.to_json(), 503, headers={"Retry-After": "2"})
         case RecursionError():
             error = exceptions.ParseError("The JSON is nested too deeply.")
         case SuspiciousOperation():

@@ -7,6 +7,7 @@ break is also a constraint, since `select_for_update` does nothing on SQLite.
 from annotation.models.assignment import Assignment, EditBatch, Remark, Submission
 from annotation.models.document import Document, DocumentVersion
 from annotation.models.event import Event
+from annotation.models.heartbeat import Heartbeat
 from annotation.models.job import Job
 from annotation.models.member import Member, Role
 from annotation.models.merge import Merge
@@ -22,6 +23,7 @@ __all__ = [
     "EditBatch",
     "Event",
     "Guidelines",
+    "Heartbeat",
     "Job",
     "Member",
     "Merge",

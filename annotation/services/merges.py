@@ -59,6 +59,24 @@ def merge_document(document_id: int) -> None:
                 return
 
 
+def merge_fault(document: Document) -> str:
+    """Why the document's merge is not what its submissions give, or "" if it is."""
+    if document.merge is None:
+        return "is complete, but has no merge" if document.is_complete else ""
+    if not document.is_complete:
+        return "is incomplete, but has a current merge"
+    inputs = _present_inputs(document)
+    if _stored_inputs(document.merge) != inputs:
+        return "has a merge of other submissions or settings than the present ones"
+    stored, repeated = document.merge, _compute(document, inputs)
+    if (stored.layer.entities, stored.layer.grades) != (
+        repeated.layer.entities,
+        repeated.layer.grades,
+    ):
+        return "has a merge that its submissions do not give"
+    return ""
+
+
 def set_merge(document: Document, merge: Merge | None) -> None:
     """With None, the locked document's merge becomes stale and leaves the corpus."""
     if document.merge_id != (merge and merge.pk):

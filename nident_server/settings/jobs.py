@@ -10,8 +10,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 from .environment import NIDENT_HOME, env
 
-_SWEEP_SECONDS = 5
-
 REDIS_URL: str = env.str("REDIS_URL", "")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"max_retries": 0}
 
@@ -49,13 +47,23 @@ CELERY_WORKER_CONCURRENCY = env.int("NIDENT_JOB_WORKERS", 2)
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
-# The stock scheduler keeps a file, which a crash can damage and which one entry does not need.
+# The stock scheduler keeps a file, which a crash can damage and which these entries do not need.
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+
+
+def _every(seconds: int, task: str, queue: str, *args: str) -> dict[str, Any]:
+    # Messages that waited for an absent worker are dropped, not run one after another.
+    options = {"queue": queue, "expires": 2 * seconds}
+    return {
+        "task": f"annotation.tasks.{task}",
+        "schedule": seconds,
+        "args": args,
+        "options": options,
+    }
+
+
 CELERY_BEAT_SCHEDULE = {
-    "sweep": {
-        "task": "annotation.tasks.task_sweep",
-        "schedule": _SWEEP_SECONDS,
-        # Sweeps that waited for an absent worker are dropped, not run one after another.
-        "options": {"queue": "quick", "expires": 2 * _SWEEP_SECONDS},
-    },
+    "sweep": _every(5, "task_sweep", "quick"),
+    "quick heartbeat": _every(10, "task_heartbeat", "quick", "quick"),
+    "slow heartbeat": _every(10, "task_heartbeat", "slow", "slow"),
 }
