@@ -14,10 +14,12 @@ import numpy as np
 from annotation.merge.links import Links
 from annotation.merge.partitions import Integers, in_order, unite
 
+CUT = Fraction(1, 4)
+
 Label = tuple[int, int]  # An annotator, and one of their entities.
 
 
-def cluster(links: Links, weights: Sequence[Fraction], cut: Fraction) -> Integers:
+def cluster(links: Links, weights: Sequence[Fraction], cut: Fraction = CUT) -> Integers:
     """Each mention's entity, after joining the closest two while their mean reaches `cut`.
 
     Following nearest neighbours until two are each other's gives the same entities as always

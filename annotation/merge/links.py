@@ -10,8 +10,9 @@ There are two exact ways to visit them, and each call takes the cheaper:
 """
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import cached_property, reduce
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,6 +26,14 @@ _PANEL_OVERHEAD = 500
 _PAIRS_IN_MEMORY = 4_000_000
 
 
+class _Panel(NamedTuple):
+    """Some annotators, the classes that they all link to another, and the groups these form."""
+
+    annotators: list[int]
+    members: Integers
+    groups: Integers
+
+
 class Links:
     """The links in `labels`, which has a row for each annotator and a column for each mention."""
 
@@ -35,19 +44,25 @@ class Links:
         self.labels[:, self.class_of] = labels
         self.annotators, self.classes = self.labels.shape
 
+    @cached_property
+    def tally(self) -> Integers:
+        """`tally[a, v]` is how many of annotator `a`'s links have `v` votes in all."""
+        by_panels = self._panels_are_cheaper(2**self.annotators)
+        tally = self._tally_by_panels() if by_panels else self._tally_by_pairs()
+        tally[:, -1] += self.class_sizes @ (self.class_sizes - 1) // 2
+        return tally
+
     def by_votes(self) -> dict[int, int]:
         """How many links have one vote, two votes, and so on up to all."""
-        by_panels = self._panels_are_cheaper(2**self.annotators)
-        counts = self._count_by_panels() if by_panels else self._count_by_pairs()
-        counts[-1] += int((self.class_sizes * (self.class_sizes - 1) // 2).sum())
-        return dict(enumerate(counts[1:], start=1))
+        totals = self.tally.sum(axis=0).tolist()
+        return {votes: totals[votes] // votes for votes in range(1, self.annotators + 1)}
 
     def closure(self, votes: int) -> Integers:
         """Each mention's entity, when the links with at least `votes` are followed."""
         entities = np.arange(self.classes)
         if self._panels_are_cheaper(comb(self.annotators + 1, votes)):
-            for size, members, groups in self._panels(smallest=votes, largest=votes):
-                if size == votes:
+            for panel, members, groups in self._panels(smallest=votes, largest=votes):
+                if len(panel) == votes:
                     entities = unite(entities, members, members[leaders(groups)])
         else:
             for first, second, counts in self.pairs():
@@ -63,52 +78,56 @@ class Links:
             (np.ones_like(columns), columns, rows), shape=(self.classes, self.annotators * width)
         )
         members = membership.T.tocsr()
-        step = max(1, _PAIRS_IN_MEMORY // int(self._partners().max(initial=1)))
+        step = max(1, _PAIRS_IN_MEMORY // int(self._partners.max(initial=1)))
         for start in range(0, self.classes, step):
             block = (membership[start : start + step] @ members).tocoo()
             first, second = block.row.astype(np.int64) + start, block.col.astype(np.int64)
             forward = first < second
             yield first[forward], second[forward], block.data[forward]
 
+    @cached_property
     def _partners(self) -> Integers:
-        partners: Integers = np.sum([sizes(row) for row in self.labels], axis=0)
-        return partners
+        return np.array([sizes(row) for row in self.labels]).sum(axis=0, dtype=np.int64)
 
     def _panels_are_cheaper(self, panels: int) -> bool:
         cost = panels * (self.classes + _PANEL_OVERHEAD) * _PAIRS_PER_SORT
-        return cost < int(self._partners().sum())
+        return cost < int(self._partners.sum())
 
-    def _panels(self, *, smallest: int, largest: int) -> Iterator[tuple[int, Integers, Integers]]:
-        """For each set of annotators: its size, the classes that it links, and their groups."""
+    def _panels(self, *, smallest: int, largest: int) -> Iterator[_Panel]:
+        """The sets of up to `largest` annotators that can still grow to `smallest`."""
 
-        def extend(
-            size: int, start: int, members: Integers, groups: Integers
-        ) -> Iterator[tuple[int, Integers, Integers]]:
+        def extend(panel: _Panel) -> Iterator[_Panel]:
+            size = len(panel.annotators) + 1
+            start = max(panel.annotators, default=-1) + 1
             for annotator in range(start, self.annotators - max(0, smallest - size)):
-                refined = intersect(groups, self.labels[annotator, members])
-                linked = sizes(refined) > 1
+                groups = intersect(panel.groups, self.labels[annotator, panel.members])
+                linked = sizes(groups) > 1
                 if linked.any():
-                    panel = members[linked], refined[linked]
-                    yield size, *panel
+                    larger = _Panel(
+                        [*panel.annotators, annotator], panel.members[linked], groups[linked]
+                    )
+                    yield larger
                     if size < largest:
-                        yield from extend(size + 1, annotator + 1, *panel)
+                        yield from extend(larger)
 
-        return extend(1, 0, np.arange(self.classes), np.zeros(self.classes, dtype=np.int64))
+        return extend(_Panel([], np.arange(self.classes), np.zeros(self.classes, dtype=np.int64)))
 
-    def _count_by_panels(self) -> list[int]:
-        counts = [0] * (self.annotators + 1)
-        for size, members, groups in self._panels(smallest=1, largest=self.annotators):
+    def _tally_by_panels(self) -> Integers:
+        tally = np.zeros((self.annotators, self.annotators + 1), dtype=np.int64)
+        for panel, members, groups in self._panels(smallest=1, largest=self.annotators):
             weights = self.class_sizes[members]
             totals = np.bincount(groups, weights).astype(np.int64)
-            counts[size] += int(totals @ totals - weights @ weights) // 2
-        # A link with v votes has been counted by comb(v, size) panels of each smaller size.
+            tally[panel, len(panel)] += (totals @ totals - weights @ weights) // 2
+        # A link was also counted by every smaller panel of its voters.
         for votes in range(self.annotators, 1, -1):
             for size in range(1, votes):
-                counts[size] -= comb(votes, size) * counts[votes]
-        return counts
+                tally[:, size] -= comb(votes - 1, size - 1) * tally[:, votes]
+        return tally
 
-    def _count_by_pairs(self) -> list[int]:
-        counts = np.zeros(self.annotators + 1, dtype=np.int64)
+    def _tally_by_pairs(self) -> Integers:
+        tally = np.zeros((self.annotators, self.annotators + 1), dtype=np.int64)
         for first, second, votes in self.pairs():
-            np.add.at(counts, votes, self.class_sizes[first] * self.class_sizes[second])
-        return [int(count) for count in counts]
+            links = self.class_sizes[first] * self.class_sizes[second]
+            for counts, labels in zip(tally, self.labels, strict=True):
+                np.add.at(counts, votes, links * (labels[first] == labels[second]))
+        return tally

@@ -38,7 +38,7 @@ def merge_layers(
     everything = Votes.of(layers)
     votes = everything.marked_by(needed)
     if settings.method == "consensus":
-        entities = cluster(votes.links, weights or [Fraction(1)] * len(layers), Fraction(3, 10))
+        entities = cluster(votes.links, weights or [Fraction(1)] * len(layers))
     else:
         entities = votes.links.closure(needed)
     inside = votes.within(entities)

@@ -1,0 +1,40 @@
+"""Measures of agreement and of a system's output, as counts that add up over documents."""
+
+from annotation.agreement.alpha import Alpha, alpha_of
+from annotation.agreement.bootstrap import Bootstrap, Estimate
+from annotation.agreement.breakdown import DISTANCES, break_down
+from annotation.agreement.counts import Counts, Score, Share, add_json, ratio
+from annotation.agreement.evaluation import Evaluation, Outcome, Outcomes, evaluate, outcomes
+from annotation.agreement.habits import FLAGS, Habits
+from annotation.agreement.scores import MEASURES, Scores, score_layers
+from annotation.agreement.team import Agreement, Comparison, measure_agreement
+from annotation.agreement.weights import joins_by_annotator, weigh
+
+__all__ = [
+    "DISTANCES",
+    "FLAGS",
+    "MEASURES",
+    "Agreement",
+    "Alpha",
+    "Bootstrap",
+    "Comparison",
+    "Counts",
+    "Estimate",
+    "Evaluation",
+    "Habits",
+    "Outcome",
+    "Outcomes",
+    "Score",
+    "Scores",
+    "Share",
+    "add_json",
+    "alpha_of",
+    "break_down",
+    "evaluate",
+    "joins_by_annotator",
+    "measure_agreement",
+    "outcomes",
+    "ratio",
+    "score_layers",
+    "weigh",
+]

@@ -1,0 +1,39 @@
+"""Where annotators disagree: by the kind of mention, and by how far back its antecedent is.
+
+The unit is one annotator's link from a mention to the previous one in its entity, put to each
+colleague in turn: has that colleague the two in one entity as well?
+"""
+
+from collections import defaultdict
+
+import numpy as np
+
+from annotation.agreement.counts import Share
+from annotation.core.text import Text
+from annotation.core.wording import Wording
+from annotation.merge import Votes
+
+# By the fewest sentences between a mention and its antecedent.
+DISTANCES = {0: "0", 1: "1", 2: "2", 3: "3–5", 6: "6–10", 11: "11 or more"}
+
+
+def break_down(text: Text, votes: Votes) -> dict[str, dict[str, Share]]:
+    """The share of links that colleagues have too, by mention kind and then by distance."""
+    wording = Wording(text)
+    kinds = [str(wording.kind(mention)) for mention in votes.mentions]
+    sentences = np.array([text.sentence_of(mention.start) for mention in votes.mentions])
+    bands = list(DISTANCES.values())
+    shared: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+    for labels in votes.labels:
+        order = np.argsort(labels, kind="stable")
+        linked = labels[order[:-1]] == labels[order[1:]]
+        antecedents, mentions = order[:-1][linked], order[1:][linked]
+        colleagues = (votes.labels[:, antecedents] == votes.labels[:, mentions]).sum(axis=0) - 1
+        distances = sentences[mentions] - sentences[antecedents]
+        places = np.searchsorted(list(DISTANCES), distances, side="right") - 1
+        for mention, place, count in zip(mentions, places, colleagues.tolist(), strict=True):
+            shared[kinds[mention], bands[place]].append(count)
+    table: defaultdict[str, dict[str, Share]] = defaultdict(dict)
+    for (kind, band), counts in shared.items():
+        table[kind][band] = Share(sum(counts), len(counts) * (votes.annotators - 1))
+    return dict(table)
