@@ -1,0 +1,32 @@
+"""Corpora in and out: one registry of formats, and the same few functions for all of them."""
+
+from annotation.formats.aligning import align
+from annotation.formats.base import Feature, Format, Option
+from annotation.formats.collating import Collation, Parallel, collate
+from annotation.formats.fitting import Loss
+from annotation.formats.reading import Contents, FileContents, read_bytes, read_paths, read_uploads
+from annotation.formats.registry import FORMATS, OPTIONS, get_format
+from annotation.formats.writing import losses, write, write_files, zip_files
+
+__all__ = [
+    "FORMATS",
+    "OPTIONS",
+    "Collation",
+    "Contents",
+    "Feature",
+    "FileContents",
+    "Format",
+    "Loss",
+    "Option",
+    "Parallel",
+    "align",
+    "collate",
+    "get_format",
+    "losses",
+    "read_bytes",
+    "read_paths",
+    "read_uploads",
+    "write",
+    "write_files",
+    "zip_files",
+]

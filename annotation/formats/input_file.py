@@ -1,0 +1,109 @@
+"""A file as a reader sees it: decoded text, its neighbours, and a place for problems."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+
+from annotation.core.checks import UNSTORABLE
+from annotation.core.errors import InputError, Problem
+from annotation.formats.decoding import decode
+
+_HEAD = 65_536
+
+
+class InputFile:
+    """`find` gives another file that came with this one, by its name."""
+
+    def __init__(
+        self,
+        name: str,
+        data: bytes,
+        find: Callable[[str], "InputFile | None"],
+        options: Mapping[str, str],
+    ) -> None:
+        self.name = name
+        self._find = find
+        self.options = options
+        self.encoding = ""
+        self.warnings: list[Problem] = []
+        # Of the document being read: its name, whether the file gave that, and its first line.
+        self.doc_key = ""
+        self.named = False
+        self.line: int | None = None
+        self._data = data
+
+    @property
+    def stem(self) -> str:
+        return posixpath.splitext(posixpath.basename(self.name))[0]
+
+    @property
+    def suffix(self) -> str:
+        return posixpath.splitext(self.name)[1].lower()
+
+    @cached_property
+    def raw(self) -> str:
+        """The text as saved, for formats whose offsets count its characters."""
+        text, self.encoding = decode(self.name, self._data, self.options.get("encoding", ""))
+        self._data = b""
+        return text
+
+    @cached_property
+    def text(self) -> str:
+        """With plain line ends and composed accents."""
+        return unicodedata.normalize("NFC", unify_lines(self.raw))
+
+    @property
+    def head(self) -> str:
+        return unify_lines(self.raw[:_HEAD]).lstrip()
+
+    def release(self) -> None:
+        """Free the text once it is read, as a folder may hold a whole corpus."""
+        self.raw = self.text = ""
+
+    def beside(self, relative: str) -> "InputFile | None":
+        path = posixpath.join(posixpath.dirname(self.name), relative.replace("\\", "/"))
+        return self._find(posixpath.normpath(path))
+
+    def begin(self, doc_key: str | None, line: int | None = None, number: int = 1) -> str:
+        """Start the file's `number`th document, which takes the file's name if it has none."""
+        doc_key = unicodedata.normalize("NFC", (doc_key or "").strip())
+        self.named, self.line = bool(doc_key), line
+        self.doc_key = doc_key or (self.stem if number == 1 else f"{self.stem}-{number}")
+        return self.doc_key
+
+    def problem(self, code: str, message: str, line: int | None = None) -> Problem:
+        """Messages quote the input, and are stored, so they must be storable themselves."""
+        doc_key = self.doc_key[:255] if self.named else ""
+        message, doc_key = (UNSTORABLE.sub("\ufffd", string) for string in (message, doc_key))
+        return Problem(code, message, self.name, line or self.line, doc_key)
+
+    def error(self, code: str, message: str, line: int | None = None) -> InputError:
+        return InputError(self.problem(code, message, line))
+
+    def warn(self, code: str, message: str, line: int | None = None) -> None:
+        self.warnings.append(self.problem(code, message, line))
+
+
+def unify_lines(text: str) -> str:
+    """Files joined with `cat` keep the byte order mark of each, at the start of a line."""
+    if "\r" in text:
+        text = re.sub(r"\r+\n|\r", "\n", text)
+    return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
+
+
+def sections(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, str]]:
+    """The text cut before each match, with the line on which each piece starts."""
+    start, line = 0, 1
+    for end in (*(match.start() for match in opening.finditer(text)), len(text)):
+        piece = text[start:end]
+        if piece and not piece.isspace():
+            yield line, piece
+        start, line = end, line + piece.count("\n")
+
+
+def quoted(value: object) -> str:
+    """A piece of the input, short enough for a message."""
+    string = str(value)
+    return f"“{string}”" if len(string) <= 60 else f"“{string[:59]}…”"

@@ -1,0 +1,30 @@
+"""Every format, for the command line, the admin and the API alike."""
+
+from collections.abc import Mapping
+
+from annotation.core.errors import InvalidError
+from annotation.formats import conll, jsonl, plain
+from annotation.formats.base import ENCODING, LANGUAGE, Format, Option
+
+# Detection asks them in this order.
+FORMATS: Mapping[str, Format] = {
+    format.name: format
+    for format in (
+        jsonl.FORMAT,
+        conll.FORMAT,
+        plain.FORMAT,
+    )
+}
+
+OPTIONS: Mapping[str, Option] = {
+    option.name: option
+    for options in ((ENCODING, LANGUAGE), *(format.options for format in FORMATS.values()))
+    for option in options
+}
+
+
+def get_format(name: str, *, writable: bool = False) -> Format:
+    names = [format.name for format in FORMATS.values() if format.writable or not writable]
+    if name not in names:
+        raise InvalidError("unknown_format", f"The format must be one of {', '.join(names)}.")
+    return FORMATS[name]
