@@ -9,7 +9,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import BadRequest
 from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.generic import TemplateView
@@ -93,10 +93,11 @@ class ProjectPage(TemplateView):
 
     def posted(self, queryset: QuerySet[ModelT], field: str) -> ModelT:
         """The row whose id was posted in `field`. Pass a queryset of this project's rows."""
-        value = self.request.POST.get(field, "")
-        if not value.isdecimal():
-            raise Http404
-        return get_object_or_404(queryset, pk=value[:20])
+        return get_object_or_404(queryset, pk__in=self.posted_ids(field)[:1])
+
+    def posted_ids(self, field: str) -> list[int]:
+        values = self.request.POST.getlist(field)
+        return [int(value) for value in values if value.isdecimal() and len(value) < 19]
 
     def cleaned(self, form: forms.BaseForm) -> dict[str, Any]:
         """For forms too small to show their errors in place."""

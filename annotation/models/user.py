@@ -11,6 +11,10 @@ class User(AbstractUser):
         help_text="This gives no access to anybody else's project.",
     )
 
+    @property
+    def may_create_projects(self) -> bool:
+        return self.is_manager or self.is_superuser
+
 
 class ApiToken(models.Model):
     """Only the digest is kept, so a copy of the database opens nothing."""

@@ -2,8 +2,18 @@
 
 from django.db.models import Count, F, Max, OuterRef, Q, QuerySet, Sum
 
-from annotation.models import Assignment, Document, Member, Project, Role
+from annotation.models import Assignment, Batch, Document, Member, Project, Role
 from annotation.selectors.expressions import SubqueryCount
+from annotation.selectors.places import TRAINING, unfillable_documents
+
+DOCUMENT_FILTERS = {
+    "waiting": "Not started",
+    "started": "In progress",
+    "merged": "Merged",
+    "unfillable": "Cannot be filled",
+    "training": "Practice and tests",
+    "withdrawn": "Withdrawn",
+}
 
 
 def with_progress(projects: QuerySet[Project]) -> QuerySet[Project]:
@@ -25,3 +35,26 @@ def members_with_progress(project: Project) -> QuerySet[Member]:
         hours=Sum(F("assignments__active_seconds") / 3600, default=0),
         last_active_at=Max("assignments__last_active_at"),
     )
+
+
+def filter_documents(
+    project: Project, *, q: str = "", show: str = "", batch: Batch | None = None
+) -> QuerySet[Document]:
+    """`q` is part of a name, and `show` is one of DOCUMENT_FILTERS."""
+    documents: QuerySet[Document] = project.documents.all()
+    match show:
+        case "waiting":
+            documents = project.documents.in_corpus().filter(taken=0)
+        case "started":
+            documents = project.documents.in_corpus().filter(taken__gt=0, merge=None)
+        case "merged":
+            documents = project.documents.merged()
+        case "unfillable":
+            documents = unfillable_documents(project)
+        case "training":
+            documents = documents.filter(purpose__in=TRAINING)
+        case "withdrawn":
+            documents = documents.filter(is_withdrawn=True)
+    if q:
+        documents = documents.filter(doc_key__icontains=q)
+    return documents.filter(batch=batch) if batch else documents

@@ -59,3 +59,12 @@ def describe_markable(markable: Markable) -> dict[str, Any]:
     }
     described = {"id": markable.id, "start": mention.start, "end": mention.end}
     return described | {name: value for name, value in optional.items() if value}
+
+
+def describe_progress(assignment: Assignment) -> dict[str, Any]:
+    """A row in a list of assignments. Only unfinished work is replayed to count its decisions."""
+    kind = KINDS[assignment.kind]
+    row: dict[str, Any] = {"assignment": assignment, "label": kind.label}
+    if assignment.state == Assignment.State.IN_PROGRESS:
+        row["decided"], row["total"] = kind.progress(assignment, Work(edit_log(assignment)))
+    return row | {"minutes": round(assignment.active_seconds / 60)}

@@ -24,6 +24,13 @@ def add_member(*, project: Project, username: str, role: str, actor: User) -> Me
 
 
 @transaction.atomic
+def change_role(*, member: Member, role: str, actor: User) -> None:
+    """This also brings back somebody who was removed."""
+    require_manager(actor, member.project)
+    join_project(project=member.project, user=member.user, role=role, actor=actor)
+
+
+@transaction.atomic
 def join_project(*, project: Project, user: User, role: str, actor: User | None) -> Member:
     """For callers that have checked the right to join in their own way, as an invitation does."""
     members = lock_project(project).members

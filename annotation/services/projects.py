@@ -16,7 +16,7 @@ from annotation.services.places import lock_document, set_places
 
 @transaction.atomic
 def create_project(*, actor: User, guidelines: str | None = None, **settings: Any) -> Project:
-    if not (actor.is_manager or actor.is_superuser):
+    if not actor.may_create_projects:
         raise ForbiddenError("may_not_create_projects", "Your account may not create projects.")
     project = Project(**settings)
     _validate(project)

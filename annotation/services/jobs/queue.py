@@ -58,6 +58,11 @@ class JobKind:
             transaction.on_commit(partial(_send, job.pk, job.queue))
             return job
 
+    def pending(self, project: Project, *, key: object) -> Job | None:
+        """The job that a page should wait for, if any."""
+        jobs = project.jobs.filter(state__in=Job.PENDING, kind=self.name, key=str(key))
+        return jobs.last()
+
 
 JOB_KINDS: dict[str, JobKind] = {}
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotation.agreement import score_layers
 from annotation.core.layer import Layer
 from annotation.models import Assignment, Document, Member
 from annotation.selectors.places import has_failed_test, untried_training
@@ -41,9 +42,7 @@ class Qualification(Training):
     may_skip = False
 
     def judge(self, assignment: Assignment, layer: Layer) -> dict[str, Any]:
-        from annotation.agreement import conll_f1
-
-        score = round(100 * conll_f1(_answers(assignment), layer), 1)
+        score = round(100 * (score_layers(_answers(assignment), layer).conll_f1 or 0), 1)
         pass_mark = assignment.document.project.pass_mark
         return {"score": score, "pass_mark": pass_mark, "passed": score >= pass_mark}
 

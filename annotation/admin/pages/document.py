@@ -1,0 +1,59 @@
+"""One document: who has it, and its merges."""
+
+from functools import cached_property
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+
+from annotation.admin.page import project_page
+from annotation.admin.pages.places import PlacesPage
+from annotation.core.excerpt import opening
+from annotation.models import Document, Role
+from annotation.services.assignments import assign_document, merge_early
+from annotation.services.documents import restore_document, withdraw_document
+from annotation.services.editor import describe_progress
+from annotation.services.merges import merge_job
+
+
+@project_page
+class DocumentPage(PlacesPage):
+    name = "document"
+    route = "documents/<int:document>/"
+    parent = "documents"
+
+    @cached_property
+    def document(self) -> Document:
+        return get_object_or_404(self.project.documents, pk=self.kwargs["document"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        document = self.document
+        assignments = document.assignments.select_related("member__user").order_by("pk")
+        candidates = self.project.members.filter(
+            role=Role.ANNOTATOR, is_active=True, is_left_out=False
+        ).exclude(assignments__document=document)
+        return super().get_context_data(**kwargs) | {
+            "title": document.doc_key,
+            "document": document,
+            "places": [describe_progress(assignment) for assignment in assignments],
+            "candidates": candidates.select_related("user"),
+            "merges": document.merges.defer("layer_json", "grades_json").order_by("-pk"),
+            "merge_job": merge_job.pending(self.project, key=document.pk),
+            "opening": opening(document.current.text),
+        }
+
+    def do_assign(self) -> None:
+        member = self.posted(self.project.members.all(), "member")
+        assign_document(document=self.document, member=member, actor=self.user)
+        self.succeed(f"Assigned to {member}.")
+
+    def do_merge(self) -> None:
+        merge_early(document=self.document, actor=self.user)
+        self.succeed("Merging with the submissions there are.")
+
+    def do_withdraw(self) -> None:
+        withdraw_document(document=self.document, actor=self.user)
+        self.succeed("Withdrawn. All work on it is kept.")
+
+    def do_restore(self) -> None:
+        restore_document(document=self.document, actor=self.user)
+        self.succeed("Restored.")

@@ -1,0 +1,107 @@
+"""A project's people, and one person's places."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from annotation.admin.page import WORK, Nav, ProjectPage, project_page
+from annotation.admin.pages.places import PlacesPage
+from annotation.models import Member, Role
+from annotation.selectors.places import has_failed_test
+from annotation.selectors.progress import members_with_progress
+from annotation.services.assignments import leave_out_member, take_back_member
+from annotation.services.editor import describe_progress
+from annotation.services.members import add_member, change_role, remove_member, update_member
+
+
+class AddForm(forms.Form):
+    # Typed in full: a list of accounts would show other projects' people.
+    username = forms.CharField(max_length=150)
+    role = forms.ChoiceField(choices=Role.choices)
+
+
+class MemberForm(forms.ModelForm):
+    class Meta:
+        model = Member
+        fields = ["quota", "skips_training"]
+
+
+class RoleForm(forms.Form):
+    role = forms.ChoiceField(choices=Role.choices)
+
+
+@project_page
+class People(ProjectPage):
+    name = "people"
+    route = "people/"
+    title = "People"
+    nav = Nav(WORK, 20)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        members = list(members_with_progress(self.project).order_by("-is_active", "number"))
+        return super().get_context_data(
+            annotators=[member for member in members if member.role == Role.ANNOTATOR],
+            others=[member for member in members if member.role != Role.ANNOTATOR],
+            document_count=self.project.documents.in_corpus().count(),
+            form=AddForm(label_suffix=""),
+            **kwargs,
+        )
+
+    def do_add(self) -> None:
+        data = self.cleaned(AddForm(self.request.POST))
+        member = add_member(project=self.project, actor=self.user, **data)
+        self.succeed(f"{member} is now in the project as {member.role}.")
+
+
+@project_page
+class Person(PlacesPage):
+    name = "person"
+    route = "people/<int:member>/"
+    parent = "people"
+
+    @cached_property
+    def member(self) -> Member:
+        return get_object_or_404(members_with_progress(self.project), pk=self.kwargs["member"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        member = self.member
+        page = self.paginate(self.assignments().filter(member=member).order_by("-pk"), 25)
+        return super().get_context_data(**kwargs) | {
+            "title": str(member),
+            "member": member,
+            "page": page,
+            "places": [describe_progress(assignment) for assignment in page],
+            "has_failed_test": has_failed_test(member),
+            "form": MemberForm(instance=member, label_suffix=""),
+            "role_form": RoleForm(initial={"role": member.role}, label_suffix=""),
+        }
+
+    def do_save(self) -> None:
+        data = self.cleaned(MemberForm(self.request.POST))
+        update_member(member=self.member, actor=self.user, **data)
+        self.succeed("Saved.")
+
+    def do_set_role(self) -> HttpResponse | None:
+        data = self.cleaned(RoleForm(self.request.POST))
+        change_role(member=self.member, actor=self.user, **data)
+        self.succeed(f"{self.member} is now in the project as {data['role']}.")
+        return self.leave_if_oneself()
+
+    def do_remove(self) -> HttpResponse | None:
+        remove_member(member=self.member, actor=self.user)
+        self.succeed(f"Removed {self.member}. Their submissions still count.")
+        return self.leave_if_oneself()
+
+    def do_leave_out(self) -> None:
+        leave_out_member(member=self.member, actor=self.user)
+        self.succeed(f"The work of {self.member} is left out, and those places are free again.")
+
+    def do_take_back(self) -> None:
+        take_back_member(member=self.member, actor=self.user)
+        self.succeed(f"The work of {self.member} counts again wherever the place was still free.")
+
+    def leave_if_oneself(self) -> HttpResponse | None:
+        return redirect("/") if self.member.user_id == self.user.pk else None

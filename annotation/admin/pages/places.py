@@ -1,0 +1,40 @@
+"""Actions on single assignments, for every page that lists some."""
+
+from django.db.models import QuerySet
+
+from annotation.admin.page import ProjectPage
+from annotation.models import Assignment
+from annotation.services.assignments import (
+    assign_document,
+    decline_reopening,
+    release_assignment,
+    reopen_assignment,
+)
+
+
+class PlacesPage(ProjectPage):
+    def assignments(self) -> QuerySet[Assignment]:
+        assignments = Assignment.objects.filter(member__project=self.project)
+        return assignments.select_related("document", "member__user")
+
+    def posted_assignment(self) -> Assignment:
+        return self.posted(self.assignments(), "assignment")
+
+    def do_release(self) -> None:
+        assignment = self.posted_assignment()
+        release_assignment(assignment=assignment, actor=self.user)
+        self.succeed(f"Released the place of {assignment.member}. The draft is kept.")
+
+    def do_give_back(self) -> None:
+        old = self.posted_assignment()
+        assign_document(document=old.document, member=old.member, kind=old.kind, actor=self.user)
+        self.succeed(f"{old.member} has {old.document} again, with the draft.")
+
+    def do_reopen(self) -> None:
+        assignment = self.posted_assignment()
+        reopen_assignment(assignment=assignment, actor=self.user)
+        self.succeed(f"Reopened {assignment}.")
+
+    def do_decline(self) -> None:
+        decline_reopening(assignment=self.posted_assignment(), actor=self.user)
+        self.succeed("The submission stays as it is.")

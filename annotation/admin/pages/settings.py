@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
+from annotation.admin.projects import MERGE_FIELDS, WORK_FIELDS
+from annotation.models import Assignment, Project
+from annotation.services.projects import delete_project, update_project
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["name", "language", *WORK_FIELDS, *MERGE_FIELDS]
+
+    def sections(self) -> dict[str, list[forms.BoundField]]:
+        names = {"Project": ["name", "language"], "Work": WORK_FIELDS, "Merge": MERGE_FIELDS}
+        return {title: [self[name] for name in fields] for title, fields in names.items()}
+
+
+@project_page
+class Settings(ProjectPage):
+    name = "settings"
+    route = "settings/"
+    title = "Settings"
+    nav = Nav(SET_UP, 0)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        kwargs.setdefault("form", SettingsForm(instance=self.project, label_suffix=""))
+        has_work = Assignment.objects.filter(member__project=self.project).exists()
+        return super().get_context_data(has_work=has_work, **kwargs)
+
+    def do_save(self) -> HttpResponse | None:
+        # A model form writes on its instance while it validates, so it gets a copy.
+        copy = Project.objects.get(pk=self.project.pk)
+        form = SettingsForm(self.request.POST, instance=copy, label_suffix="")
+        if not form.is_valid():
+            return self.show(form=form)
+        update_project(project=self.project, actor=self.user, **form.cleaned_data)
+        remerges = set(form.changed_data) & set(MERGE_FIELDS)
+        self.succeed("Saved. Merged documents are being merged again." if remerges else "Saved.")
+        return None
+
+    def do_delete(self) -> HttpResponse:
+        delete_project(project=self.project, actor=self.user)
+        self.succeed(f"Deleted {self.project}.")
+        return redirect("admin:index")
