@@ -2,10 +2,13 @@ from django.contrib import admin
 from django.urls import include, path
 
 from annotation.views.editor import editor
+from annotation.views.home import home, work
 
 urlpatterns = [
     path("api/v1/", include("annotation.api.urls")),
     path("annotate/<int:id>/", editor, name="editor"),
     path("admin/", admin.site.urls),
-    path("accounts/", include("django.contrib.auth.urls")),
+    path("accounts/", include("annotation.views.accounts.urls")),
+    path("work/<slug:slug>/", work, name="work"),
+    path("", home, name="home"),
 ]

@@ -8,6 +8,7 @@ from annotation.models.assignment import Assignment, EditBatch, Remark, Submissi
 from annotation.models.document import Document, DocumentVersion
 from annotation.models.event import Event
 from annotation.models.heartbeat import Heartbeat
+from annotation.models.invitation import Invitation
 from annotation.models.job import Job
 from annotation.models.member import Member, Role
 from annotation.models.merge import Merge
@@ -24,6 +25,7 @@ __all__ = [
     "Event",
     "Guidelines",
     "Heartbeat",
+    "Invitation",
     "Job",
     "Member",
     "Merge",

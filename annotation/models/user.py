@@ -10,6 +10,13 @@ class User(AbstractUser):
         default=False,
         help_text="This gives no access to anybody else's project.",
     )
+    oidc_subject = models.CharField(
+        max_length=600,
+        null=True,
+        unique=True,
+        editable=False,
+        help_text="The issuer and subject of the institution's sign-in that opens this account.",
+    )
 
     @property
     def may_create_projects(self) -> bool:

@@ -16,12 +16,21 @@ def open_batch_ids(member: Member) -> list[int | None]:
     return [None, *batches.values_list("pk", flat=True)]
 
 
-def next_place(member: Member) -> Document | None:
-    """The fullest document with room for the member, so that merges come early."""
+def open_places(member: Member) -> QuerySet[Document]:
+    """Every document that has room for the member."""
+    return _with_room(member).filter(Q(batch=None) | Q(batch__in=open_batch_ids(member)))
+
+
+def _with_room(member: Member) -> QuerySet[Document]:
     had = Assignment.objects.filter(document=OuterRef("pk"), member=member, is_vote=True).exclude(
         release_cause__in=Assignment.RECLAIMABLE
     )
-    with_room = Document.with_importing.filter(~Exists(had), project=member.project, has_room=True)
+    return Document.with_importing.filter(~Exists(had), project=member.project, has_room=True)
+
+
+def next_place(member: Member) -> Document | None:
+    """The fullest document with room for the member, so that merges come early."""
+    with_room = _with_room(member)
     # A query per batch reads the head of an index; one query for all of them would sort.
     heads = (
         with_room.filter(batch=batch).order_by("-taken", "pk").first()

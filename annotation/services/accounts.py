@@ -7,7 +7,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import IntegrityError, transaction
 
 from annotation.core.errors import ConflictError, ForbiddenError
-from annotation.models import User
+from annotation.models import Project, User
 from annotation.selectors.access import joined_projects
 from annotation.selectors.accounts import governed_accounts
 from annotation.services.history import log_event
@@ -22,14 +22,11 @@ def require_governor(actor: User, user: User) -> None:
         )
 
 
-def log_account_event(action: str, *, actor: User | None, person: User | None = None) -> None:
-    """Once for the server's history, and once for each project that the account opens."""
-    owner = person or actor
-    assert owner is not None
-    for project in (None, *joined_projects(owner)):
-        # A project's history names only its own people.
-        is_known = project is None or project.members.filter(user=actor).exists()
-        log_event(action, actor=actor if is_known else None, project=project, person=person)
+def log_account_event(action: str, *, actor: User | None, person: User) -> None:
+    """In the history of each project that the account opens, else in the server's own."""
+    projects: list[Project | None] = list(joined_projects(person))
+    for project in projects or [None]:
+        log_event(action, actor=actor, project=project, person=None if person == actor else person)
 
 
 @transaction.atomic

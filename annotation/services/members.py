@@ -56,12 +56,17 @@ def join_project(*, project: Project, user: User, role: str, actor: User | None)
 def remove_member(*, member: Member, actor: User) -> None:
     """Their submissions still count. Their unfinished places go to others."""
     require_manager(actor, member.project)
+    end_membership(member)
+    log_event("removed a member", actor=actor, project=member.project, person=member.user)
+
+
+def end_membership(member: Member) -> None:
+    """A step for other services."""
     lock_project(member.project)
     member = lock_member(member)
     _leave_role(member)
     member.is_active = False
     member.save(update_fields=["is_active"])
-    log_event("removed a member", actor=actor, project=member.project, person=member.user)
 
 
 @transaction.atomic

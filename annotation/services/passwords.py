@@ -62,7 +62,7 @@ def reset_password(*, secret: str, password: str) -> User:
         if unchanged.update(password=user.password, oidc_subject=None):
             user.api_tokens.filter(revoked_at=None).update(revoked_at=timezone.now())
             lift_lockout(username=user.username)
-            log_account_event("set a password by link", actor=user)
+            log_account_event("set a password by link", actor=user, person=user)
             return user
     raise ConflictError("link_closed", "This link has been used or has expired.")
 

@@ -1,6 +1,7 @@
 import secrets
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.models import ApiToken, Project, User
 from annotation.services.history import log_event
@@ -21,3 +22,9 @@ def create_token(
     )
     log_event("created an API token", actor=user, project=project)
     return secret
+
+
+@transaction.atomic
+def revoke_token(*, token: ApiToken, actor: User) -> None:
+    if actor.api_tokens.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        log_event("revoked an API token", actor=actor, project=token.project)

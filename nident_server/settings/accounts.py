@@ -1,8 +1,79 @@
 """Who may sign in, and how."""
 
+from datetime import timedelta
+
+from .apps import INSTALLED_APPS, MIDDLEWARE
+from .environment import NIDENT_URL, env
+
 AUTH_USER_MODEL = "annotation.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 
-LOGIN_URL = "/accounts/login/"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
+
+# The pair locks, so that one student shuts out neither the classroom nor, from home, a classmate.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = True
+AXES_CLIENT_IP_CALLABLE = "annotation.views.limits.client_address"
+AXES_LOCKOUT_CALLABLE = "annotation.views.limits.too_many_attempts"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+NIDENT_PROXIES: int = env.int("NIDENT_PROXIES", int(NIDENT_URL.startswith("https://")))
+NIDENT_API_RATE: int = env.int("NIDENT_API_RATE", 6000)
+
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "limits": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "limits",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
+}
+
+NIDENT_EMAIL_URL: str = env.str("NIDENT_EMAIL_URL", "")
+if NIDENT_EMAIL_URL:
+    vars().update(env.email_url_config(NIDENT_EMAIL_URL))
+DEFAULT_FROM_EMAIL: str = env.str("NIDENT_EMAIL_FROM", "") or "nident@localhost"
+EMAIL_TIMEOUT = 10
+
+NIDENT_OIDC_ISSUER: str = env.str("NIDENT_OIDC_ISSUER", "").rstrip("/")
+NIDENT_OIDC_NAME: str = env.str("NIDENT_OIDC_NAME", "") or "your institution"
+NIDENT_OIDC_PROVIDER = "institution"
+if NIDENT_OIDC_ISSUER:
+    INSTALLED_APPS += [
+        "allauth",
+        "allauth.account",
+        "allauth.socialaccount",
+        "allauth.socialaccount.providers.openid_connect",
+    ]
+    MIDDLEWARE += ["allauth.account.middleware.AccountMiddleware"]
+    SOCIALACCOUNT_ADAPTER = "annotation.views.accounts.oidc.Adapter"
+    SOCIALACCOUNT_PROVIDERS = {
+        "openid_connect": {
+            "APP": {
+                "provider_id": NIDENT_OIDC_PROVIDER,
+                "name": NIDENT_OIDC_NAME,
+                "client_id": env.str("NIDENT_OIDC_CLIENT_ID"),
+                "secret": env.str("NIDENT_OIDC_CLIENT_SECRET", ""),
+                "settings": {
+                    "server_url": NIDENT_OIDC_ISSUER,
+                    "scope": ["openid", "profile"],
+                    "oauth_pkce_enabled": True,
+                },
+            }
+        }
+    }

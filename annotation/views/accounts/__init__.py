@@ -1,0 +1,1 @@
+"""Signing in, invitations, passwords, and a person's own account."""

@@ -1,0 +1,76 @@
+"""A person's own page: API tokens, password, mail address."""
+
+from typing import cast
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+
+from annotation.models import User
+from annotation.services.accounts import change_email, change_password
+from annotation.services.tokens import create_token, revoke_token
+from annotation.views.accounts.forms import ChangePasswordForm, EmailForm, TokenForm
+from annotation.views.accounts.sign_in import oidc_name
+from annotation.views.limits import Limit, too_many_attempts
+from annotation.views.links import site_url
+
+# A session left open on a shared computer must not be a way to guess the password.
+PASSWORD_CHECKS = Limit("password-check", count=20, seconds=15 * 60)
+
+
+@never_cache
+@login_required
+@sensitive_post_parameters()
+def account(request: HttpRequest) -> HttpResponse:
+    user, action = cast(User, request.user), request.POST.get("action")
+    if action in ("password", "email") and not PASSWORD_CHECKS.hit(user.pk):
+        return too_many_attempts(request)
+
+    def data_for(name: str) -> QueryDict | None:
+        return request.POST if action == name else None
+
+    password_form = ChangePasswordForm(user, data_for("password"))
+    email_form = EmailForm(user, data_for("email"))
+    token_form = TokenForm(user, data_for("token"))
+    tokens = user.api_tokens.select_related("project").order_by("-pk")
+    secret = None
+
+    if password_form.is_valid():
+        change_password(user=user, password=password_form.cleaned_data["new_password1"])
+        update_session_auth_hash(request, user)
+        return _done(request, "Your password is changed, and your other sessions are signed out.")
+    if email_form.is_valid():
+        change_email(user=user, email=email_form.cleaned_data["email"])
+        return _done(request, "Your mail address is saved.")
+    if action == "revoke" and (token_id := request.POST.get("token", "")).isdecimal():
+        token = get_object_or_404(tokens, pk=token_id[:18])
+        revoke_token(token=token, actor=user)
+        return _done(request, f"The token “{token}” no longer works.")
+    if token_form.is_valid():
+        # No redirect, as that would mean storing the secret in the session.
+        secret, token_form = create_token(user=user, **token_form.cleaned_data), TokenForm(user)
+
+    return render(
+        request,
+        "annotation/accounts/account.html",
+        {
+            "title": "Your account",
+            "password_form": password_form,
+            "email_form": email_form if settings.NIDENT_EMAIL_URL else None,
+            "token_form": token_form,
+            "tokens": tokens,
+            "secret": secret,
+            "site_url": site_url(request),
+            "oidc_name": oidc_name(),
+        },
+    )
+
+
+def _done(request: HttpRequest, message: str) -> HttpResponse:
+    messages.success(request, message)
+    return redirect("account")

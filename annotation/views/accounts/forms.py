@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.views.decorators.debug import sensitive_variables
+
+from annotation.models import User
+from annotation.selectors.access import visible_projects
+
+_PASSWORD_ADVICE = "At least 8 characters. A few unrelated words make a good one."
+
+
+class NewPasswordMixin(forms.BaseForm):
+    """One line of advice in place of Django's list of rules, whose errors still explain them."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        for name, field in self.fields.items():
+            if name.endswith("password1"):
+                field.help_text = _PASSWORD_ADVICE
+            elif name.endswith("password2"):
+                field.label, field.help_text = "The same again", ""
+
+
+class SignInForm(auth_forms.AuthenticationForm):
+    error_messages = auth_forms.AuthenticationForm.error_messages | {
+        "invalid_login": "That username and password do not match. Both are case-sensitive."
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+
+
+class SignUpForm(NewPasswordMixin, auth_forms.UserCreationForm):
+    class Meta:
+        model = User
+        fields = ["username", "email"]
+        field_classes = {"username": auth_forms.UsernameField}
+        labels = {"email": "Mail address (optional)"}
+        help_texts = {
+            "username": "Letters, digits and @ . + - _ only. Your managers will see it.",
+            "email": "Used only to send you a link if you forget your password.",
+        }
+
+
+class SetPasswordForm(NewPasswordMixin, auth_forms.SetPasswordForm):
+    pass
+
+
+class ChangePasswordForm(NewPasswordMixin, auth_forms.PasswordChangeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["old_password"].label = "Current password"
+        del self.fields["old_password"].widget.attrs["autofocus"]
+
+
+class ForgottenPasswordForm(forms.Form):
+    email = forms.EmailField(label="Mail address", label_suffix="", max_length=254)
+
+
+class EmailForm(forms.Form):
+    """Whoever controls the address controls the account, so changing it takes the password."""
+
+    email = forms.EmailField(label="Mail address", max_length=254, required=False)
+    password = forms.CharField(
+        label="Current password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args, initial={"email": user.email}, label_suffix="")
+        self.user = user
+
+    @sensitive_variables()
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(max_length=100, help_text="What it is for, such as “nightly export”.")
+    project = forms.ModelChoiceField(None, required=False, empty_label="All my projects")
+    read_only = forms.BooleanField(
+        label="Read-only", required=False, initial=True, help_text="It can download, not change."
+    )
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args, label_suffix="")
+        self.fields["project"].queryset = visible_projects(user)  # type: ignore[attr-defined]

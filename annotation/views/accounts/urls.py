@@ -1,0 +1,17 @@
+from django.conf import settings
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from annotation.views.accounts import account, invitations, passwords, sign_in
+
+urlpatterns = [
+    path("", account.account, name="account"),
+    path("login/", sign_in.SignInView.as_view(), name="login"),
+    path("logout/", LogoutView.as_view(), name="logout"),
+    path("invitation/<slug:secret>/", invitations.invitation, name="invitation"),
+    path("password/", passwords.forgotten, name="password_forgotten"),
+    path("password/<str:secret>/", passwords.reset, name="password_reset"),
+]
+
+if settings.NIDENT_OIDC_ISSUER:
+    urlpatterns.append(path("oidc/", include("annotation.views.accounts.oidc")))

@@ -1,0 +1,99 @@
+"""Where everybody lands: annotators find their work, readers their downloads."""
+
+from typing import cast
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from annotation.core.errors import InvalidError, NIdentError
+from annotation.formats import FORMATS
+from annotation.models import Member, Role, User
+from annotation.selectors.access import own_assignments
+from annotation.selectors.guidelines import guidelines_html
+from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
+from annotation.views.work_list import Entry, WorkList
+
+_WORKING_ROLES = (Role.ANNOTATOR, Role.REVIEWER)
+
+
+class _ReasonForm(forms.Form):
+    assignment = forms.IntegerField()
+    reason = forms.CharField(max_length=2000)
+
+
+@require_safe
+@never_cache
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    members = list(_memberships(request))
+    context = {
+        "title": "My work",
+        "work_lists": [
+            WorkList(member)
+            for member in members
+            if member.role in _WORKING_ROLES or member.assignments.unfinished().exists()
+        ],
+        "managed": [member.project for member in members if member.role == Role.MANAGER],
+        "readable": [member.project for member in members if member.role == Role.READER],
+        "annotates": any(member.is_blind for member in members),
+        "formats": [each for each in FORMATS.values() if each.writable],
+    }
+    return render(request, "annotation/home.html", context)
+
+
+@never_cache
+@login_required
+def work(request: HttpRequest, slug: str) -> HttpResponse:
+    """All of a member's work in one project. The home page's forms post here too."""
+    member = get_object_or_404(_memberships(request), project__slug=slug)
+    if request.method == "POST":
+        try:
+            return _act(request, member)
+        except NIdentError as error:
+            messages.error(request, error.message)
+            return redirect("home")
+    page = Paginator(WorkList(member).ended, 25).get_page(request.GET.get("page"))
+    context = {
+        "title": member.project.name,
+        "project": member.project,
+        "page": page,
+        "entries": list(map(Entry, page)),
+        "guidelines": guidelines_html(member.project),
+    }
+    return render(request, "annotation/work.html", context)
+
+
+def _act(request: HttpRequest, member: Member) -> HttpResponse:
+    action, user = request.POST.get("action"), member.user
+    if action == "claim":
+        if claimed := claim_assignment(project=member.project, actor=user):
+            return redirect("editor", claimed.pk)
+        messages.info(request, "There is no document for you to take at the moment.")
+        return redirect("home")
+    if action not in ("skip", "reopen"):
+        raise BadRequest("This page has no such action.")
+    form = _ReasonForm(request.POST)
+    if not form.is_valid():
+        raise InvalidError("invalid_value", "Give a reason, in at most 2,000 characters.")
+    own = own_assignments(user).filter(member=member)
+    assignment = get_object_or_404(own, pk=form.cleaned_data["assignment"])
+    if action == "skip":
+        skip_assignment(assignment=assignment, reason=form.cleaned_data["reason"], actor=user)
+        messages.success(request, f"You skipped {assignment.document}.")
+    else:
+        request_reopening(assignment=assignment, reason=form.cleaned_data["reason"], actor=user)
+        messages.success(request, f"You asked a manager to reopen {assignment.document}.")
+    return redirect("home")
+
+
+def _memberships(request: HttpRequest) -> QuerySet[Member]:
+    members = cast(User, request.user).members.filter(is_active=True)
+    return members.select_related("project").order_by("project__name", "project")

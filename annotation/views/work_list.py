@@ -1,0 +1,102 @@
+"""What the home page says of one member's work. It draws on nobody else's."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import QuerySet, Sum
+
+from annotation.core.edits import Work
+from annotation.models import Assignment, Member, Submission
+from annotation.selectors.places import (
+    has_failed_test,
+    has_reached_quota,
+    open_places,
+    untried_training,
+)
+from annotation.selectors.work import edit_log
+from annotation.services.kinds import KINDS, Kind
+
+_RECENT_COUNT = 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    assignment: Assignment
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.assignment.kind]
+
+    @cached_property
+    def progress(self) -> tuple[int, int]:
+        return self.kind.progress(self.assignment, Work(edit_log(self.assignment)))
+
+    @cached_property
+    def result(self) -> dict[str, Any] | None:
+        if self.assignment.is_vote:
+            return None
+        submissions = Submission.objects.current().filter(assignment=self.assignment)
+        return submissions.values_list("result", flat=True).first()
+
+
+@dataclass(frozen=True)
+class WorkList:
+    member: Member
+
+    @property
+    def ended(self) -> QuerySet[Assignment]:
+        return self._assignments.exclude(state__in=Assignment.UNFINISHED).order_by(
+            "-last_active_at", "-pk"
+        )
+
+    @cached_property
+    def unfinished(self) -> list[Entry]:
+        return list(map(Entry, self._assignments.filter(state__in=Assignment.UNFINISHED)))
+
+    @cached_property
+    def recent(self) -> list[Entry]:
+        return list(map(Entry, self.ended[:_RECENT_COUNT]))
+
+    @cached_property
+    def next_kind(self) -> Kind | None:
+        """What a claim would bring."""
+        if self.member.is_left_out:
+            return None
+        kinds = (kind for kind in KINDS.values() if self.member.role in kind.claimed_by)
+        return next((kind for kind in kinds if kind.offer(self.member)), None)
+
+    @cached_property
+    def submitted(self) -> int:
+        return self._assignments.filter(is_vote=True, state=Assignment.State.SUBMITTED).count()
+
+    @cached_property
+    def total(self) -> int:
+        """How many documents they will have done if nobody else takes the free places."""
+        held = Assignment.objects.holding_places().filter(member=self.member).count()
+        if not self.member.is_blind or self.member.is_left_out:
+            return held
+        possible = held + open_places(self.member).count()
+        quota = self.member.quota
+        return possible if quota is None else max(held, min(quota, possible))
+
+    @property
+    def active_minutes(self) -> int:
+        seconds = self._assignments.aggregate(sum=Sum("active_seconds"))["sum"] or 0
+        return round(seconds / 60)
+
+    @property
+    def training_left(self) -> int:
+        return untried_training(self.member).count() if self.member.is_blind else 0
+
+    @property
+    def has_failed_test(self) -> bool:
+        return has_failed_test(self.member)
+
+    @property
+    def has_reached_quota(self) -> bool:
+        return has_reached_quota(self.member)
+
+    @property
+    def _assignments(self) -> QuerySet[Assignment]:
+        return self.member.assignments.select_related("document").order_by("pk")
