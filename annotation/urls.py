@@ -1,12 +1,13 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from annotation.views.editor import editor
+from annotation.views.editor import editor, tutorial
 from annotation.views.home import home, work
 
 urlpatterns = [
     path("api/v1/", include("annotation.api.urls")),
     path("annotate/<int:id>/", editor, name="editor"),
+    path("tutorial/", tutorial, name="tutorial"),
     path("admin/", admin.site.urls),
     path("accounts/", include("annotation.views.accounts.urls")),
     path("work/<slug:slug>/", work, name="work"),

@@ -20,3 +20,10 @@ def editor(request: HttpRequest, id: int) -> HttpResponse:
     assignment = get_object_or_404(own_assignments(cast(User, request.user)), pk=id)
     context = {"assignment": describe_assignment(assignment)}
     return render(request, "annotation/editor.html", context)
+
+
+@require_safe
+@login_required
+def tutorial(request: HttpRequest) -> HttpResponse:
+    """It runs in the browser alone, and stores nothing."""
+    return render(request, "annotation/tutorial.html")

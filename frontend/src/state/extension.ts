@@ -1,0 +1,89 @@
+/** What a kind of task, or an add-on to one, contributes to the editor. Every part is optional. */
+
+import type { FunctionComponent } from "preact";
+import type { Mention, Text } from "./assignment";
+import type { Editor } from "./editor";
+import type { Op } from "./work";
+
+/** A row of the key table, which binds the keys, drives the buttons and fills the help. */
+export interface Command {
+  id: string;
+  label: string;
+  /** Its heading in the help. */
+  group: string;
+  /** Such as "N", "Shift+J", "Mod+Z", "1", "/", "Space" or "ArrowLeft". */
+  keys: readonly string[];
+  /** What the help shows in place of a long list of keys. */
+  shown?: string;
+  /** It changes the work, so it is off while the editor is read-only. */
+  edits?: boolean;
+  /** Holding the key runs it again. */
+  repeats?: boolean;
+  /** While this is false, the key passes to the next command that has it. */
+  when?(key?: string): boolean;
+  run(key?: string): void;
+}
+
+export interface View {
+  id: string;
+  label: string;
+  /** Whether a mention is drawn and visited. The current one always is. */
+  shows?(mention: Mention): boolean;
+  /** The order of the arrow keys, where it is not the text's. */
+  order?(): readonly Mention[];
+  /** Stands in the text's place. */
+  Component?: FunctionComponent<{ editor: Editor }>;
+  /** Nothing is drawn, and nothing can be changed. */
+  plain?: boolean;
+}
+
+export interface Appearance {
+  /** CSS classes, parted by spaces. */
+  classes?: string;
+  /** A key cap above the mention. */
+  key?: string;
+}
+
+/** Shift, Ctrl or ⌘ makes a click "select"; Alt or the other button makes it "go". */
+export type Click = "choose" | "go" | "select";
+
+/** Later extensions come first for keys and clicks; the rest is put together in order. */
+export interface Extension {
+  ops?: readonly Op[];
+  commands?: readonly Command[];
+  views?: readonly View[];
+  /** On the button that ends the work, in place of "Submit". */
+  submitLabel?: string;
+
+  /** Replaces the assignment's mentions, for tasks whose edits change them. In text order. */
+  mentions?(): readonly Mention[];
+  /** Replaces the assignment's text, for tasks whose edits change it. */
+  text?(): Text;
+  /** Whether the cursor stops at a mention, and progress counts it. */
+  visits?(mention: Mention): boolean;
+  /** Submitting needs every visited mention decided, in the eyes of every extension. */
+  isDecided?(mention: Mention): boolean;
+
+  /** Asked of each mention near the screen whenever a signal that it read has changed. */
+  appearance?(mention: Mention): Appearance | undefined;
+  /** What a screen reader hears about the current mention, after its words. */
+  describe?(mention: Mention): string | undefined;
+  /** The mentions to light up, in the text and on the overview. */
+  lit?(): readonly Mention[] | undefined;
+  /** A plain click on a mention. Unless this returns true, the cursor goes there. */
+  choose?(mention: Mention): boolean;
+
+  /** Above the text. */
+  Banner?: FunctionComponent;
+  /** Between the text and the side panel. */
+  Pane?: FunctionComponent;
+  /** In the side panel's card for the current mention. */
+  Card?: FunctionComponent<{ mention: Mention }>;
+  /** In the side panel, below the card. */
+  Panel?: FunctionComponent;
+  /** On the review page that comes before submitting. */
+  Review?: FunctionComponent;
+}
+
+/** Runs before the log is replayed, so that `work.watch` hears all of it. */
+export type Install = (editor: Editor) => Extension;

@@ -1,0 +1,42 @@
+import type { Assignment, Mention } from "./assignment";
+
+/**
+ * An assignment from paragraphs such as `[[Her:ana] brother:ben] waved .`, with tokens parted by
+ * spaces. The labels after the colons become `task.reference`.
+ */
+export function assignmentFrom(paragraphs: readonly string[]): Assignment {
+  const tokens: string[] = [];
+  const starts: number[] = [];
+  const mentions: Mention[] = [];
+  const open: Mention[] = [];
+  const entities = new Map<string, number[]>();
+  for (const paragraph of paragraphs) {
+    starts.push(tokens.length);
+    for (const [piece, label] of paragraph.matchAll(/\[|(?::(\w+))?\]|[^\s[\]:]+/g)) {
+      if (piece === "[") {
+        open.push({ id: mentions.length + 1, start: tokens.length, end: tokens.length });
+        mentions.push(open.at(-1) as Mention);
+      } else if (piece.endsWith("]")) {
+        const mention = open.pop() as Mention;
+        mention.end = tokens.length - 1;
+        if (label) entities.set(label, [...(entities.get(label) ?? []), mention.id]);
+      } else tokens.push(piece);
+    }
+  }
+  const gaps = tokens.map((_, token) => (/^[.,]$/.test(tokens[token + 1] ?? "") ? "" : " "));
+  return {
+    id: 0,
+    revision: 0,
+    doc_key: "",
+    kind: "chains",
+    state: "open",
+    user: 0,
+    project: { slug: "", name: "" },
+    text: { language: "en", tokens, gaps, sentences: starts, paragraphs: starts, turns: [] },
+    mentions,
+    log: [],
+    guidelines: "",
+    ops: ["assign", "name", "pin"],
+    task: { reference: [...entities.values()] },
+  };
+}

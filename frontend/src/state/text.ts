@@ -1,0 +1,49 @@
+import type { Mention, Span, Text } from "./assignment";
+
+const ZERO_SIGN = "∅";
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+const LETTER = /\p{L}/u;
+const DIRECTION_SAMPLE = 60;
+
+export const partsOf = (mention: Mention): readonly Span[] =>
+  mention.parts ?? [[mention.start, mention.end]];
+
+export const formOf = (text: Text, token: number): string => text.tokens[token] || ZERO_SIGN;
+
+/** The tokens from `start` to `end` as they read, cut to the text's bounds. */
+export function wordsOf(text: Text, start: number, end: number): string {
+  const last = Math.min(end, text.tokens.length - 1);
+  let words = "";
+  for (let token = Math.max(start, 0); token <= last; token++) {
+    words += formOf(text, token) + (token < last ? text.gaps[token] : "");
+  }
+  return words;
+}
+
+export const quote = (text: Text, mention: Mention): string =>
+  partsOf(mention)
+    .map(([start, end]) => wordsOf(text, start, end))
+    .join(" … ");
+
+/** Up to `width` tokens on each side of a mention, with the spaces that part them from it. */
+export function contextOf(text: Text, { start, end }: Mention, width: number): [string, string] {
+  return [
+    wordsOf(text, start - width, start - 1) + (text.gaps[start - 1] ?? ""),
+    (text.gaps[end] ?? "") + wordsOf(text, end + 1, end + width),
+  ];
+}
+
+/** By most words: `dir="auto"` would turn an Arabic sentence that opens with a Latin name. */
+export function directionOf(text: Text, start = 0, end = text.tokens.length): "ltr" | "rtl" {
+  const sample = text.tokens.slice(start, Math.min(end + 1, start + DIRECTION_SAMPLE));
+  const words = sample.filter((token) => LETTER.test(token));
+  const rightToLeft = words.filter((word) => RIGHT_TO_LEFT.test(word));
+  return rightToLeft.length * 2 > words.length ? "rtl" : "ltr";
+}
+
+/** Without case and accents, for searching and sorting. */
+export const fold = (words: string): string =>
+  words.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("’", "'");
+
+export const count = (number: number, one: string, many = `${one}s`): string =>
+  `${number} ${number === 1 ? one : many}`;

@@ -1,0 +1,22 @@
+import { effect } from "@preact/signals";
+import type { Editor } from "../state/editor";
+import { storageKey } from "./store";
+
+/** Brings a reload back to the same mention, unless the log has since grown elsewhere. */
+export function keepPlace(editor: Editor, logLength: number): void {
+  const key = storageKey(editor.assignment);
+  let length = logLength;
+  const remember = () => localStorage.setItem(key, JSON.stringify([length, editor.cursor.value]));
+  try {
+    const [lengthThen, cursor] = JSON.parse(localStorage.getItem(key) ?? "[]");
+    if (lengthThen === length) editor.goTo(editor.mention(cursor));
+    remember();
+  } catch {
+    return; // Storage is off or full, and the log alone gives a good place.
+  }
+  editor.listeners.push((action) => {
+    length += action.length;
+    remember();
+  });
+  effect(remember);
+}

@@ -1,0 +1,159 @@
+import { computed, effect, signal } from "@preact/signals";
+import type { Assignment, Result } from "../state/assignment";
+import type { Editor } from "../state/editor";
+import { Refusal, request, uuid } from "./api";
+import { Clock } from "./clock";
+import { acquireLock } from "./lock";
+import { Outbox } from "./outbox";
+import { keepPlace } from "./place";
+import { emptyQueue, rebase, unlogged } from "./queue";
+import { openStore, type Queue, type Store, storageKey } from "./store";
+
+const STATE_AFTER: Record<string, Assignment["state"]> = {
+  assignment_submitted: "submitted",
+  assignment_released: "released",
+};
+
+/** Waits for this tab's turn, then gives the assignment as it now stands and what is queued. */
+export async function takeTurn(embedded: Assignment, onWait: () => void) {
+  const store = openStore(embedded);
+  const { waited } = await acquireLock(storageKey(embedded), onWait);
+  const stored = await store.read();
+  // A page can be older than this browser's last save: Back, or a reload in the middle of one.
+  const outdated = waited || (stored !== undefined && stored.revision > embedded.revision);
+  const assignment = outdated
+    ? await request<Assignment>(`assignments/${embedded.id}/`).catch(() => embedded)
+    : embedded;
+  return { assignment, store, queue: stored?.actions.length ? stored : emptyQueue(assignment) };
+}
+
+/** Everything that passes between one editor and the server. */
+export class Session {
+  readonly outbox: Outbox;
+  readonly state = signal<Assignment["state"]>("open");
+  readonly result = signal<Assignment["result"]>(null);
+  readonly online = signal(navigator.onLine);
+  /** The queue cannot be sent as it is, and only the user can say what becomes of it. */
+  readonly stuck = computed(() => {
+    const refusal = this.outbox.refusal.value;
+    return refusal?.code === "stale_revision" || refusal?.status === 400;
+  });
+  private readonly clock = new Clock();
+  private readonly path: string;
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly store: Store,
+    queue: Queue,
+  ) {
+    const { assignment } = editor;
+    this.path = `assignments/${assignment.id}/`;
+    this.state.value = assignment.state;
+    this.result.value = assignment.result;
+    // Edits of a markable that has since been removed would be refused for ever.
+    const sent = queue.actions.splice(0, queue.sent?.size ?? 0);
+    const waiting = queue.actions.map((action) => editor.usable(action));
+    queue.actions = [...sent, ...waiting.filter((action) => action.length > 0)];
+    const log = [...assignment.log, ...unlogged(queue, assignment).flat()];
+    editor.replay(log);
+    keepPlace(editor, log.length);
+
+    this.outbox = new Outbox(
+      queue,
+      store,
+      async (batch) => {
+        const answer = await this.post<{ revision: number }>("edits", batch);
+        // Only a new batch shows that a manager has given the assignment back.
+        if (answer.revision > assignment.revision) this.state.value = "in_progress";
+        return answer;
+      },
+      () => this.clock.take(),
+    );
+    editor.listeners.push((action) => this.outbox.add(action));
+    effect(() => {
+      const state = this.state.value;
+      editor.locked.value = state === "submitted" || state === "released" || this.stuck.value;
+    });
+    this.listen();
+    void this.outbox.flush();
+  }
+
+  async submit(): Promise<void> {
+    await this.saveAll();
+    try {
+      const body = { revision: this.outbox.queue.revision };
+      this.result.value = (await this.post<{ result?: Result }>("submit", body)).result;
+    } catch (error) {
+      const { code } = error as Refusal;
+      // Either the markables or the work have changed since this page opened, and all is saved.
+      if (code === "undecided_mentions" || code === "stale_revision") location.reload();
+      if (code !== "assignment_submitted") throw error;
+    }
+    this.state.value = "submitted";
+  }
+
+  async skip(reason: string): Promise<void> {
+    await this.saveAll();
+    await this.post("skip", { reason });
+  }
+
+  async askToReopen(reason: string): Promise<void> {
+    await this.post("reopen-request", { reason });
+  }
+
+  /** The id of the user's next assignment in this project, if there is one. */
+  async claimNext(): Promise<number | undefined> {
+    const { slug } = this.editor.assignment.project;
+    return (await request<Assignment | null>(`projects/${slug}/claim/`, {}))?.id;
+  }
+
+  /** Frees a stuck queue: its actions go on top of the server's work, or are given up. */
+  async unstick(keep: boolean): Promise<void> {
+    const latest = await request<Assignment>(this.path);
+    const queue = keep ? rebase(this.outbox.queue, latest) : emptyQueue(latest);
+    const edits = queue.actions.flat();
+    const stored = await this.store.write(queue);
+    if (!stored && edits.length > 0) {
+      await this.post("edits", { batch: uuid(), revision: queue.revision, edits });
+    }
+    this.outbox.unsaved.value = 0;
+    location.reload();
+  }
+
+  private async saveAll(): Promise<void> {
+    // An empty action carries the time that has been spent since the last decision.
+    if (this.clock.hasSeconds) this.outbox.add([]);
+    await this.outbox.flush();
+    const refusal = this.outbox.refusal.value;
+    if (refusal) throw refusal;
+  }
+
+  private async post<Answer>(action: string, body: object): Promise<Answer> {
+    try {
+      return await request<Answer>(`${this.path}${action}/`, body);
+    } catch (error) {
+      if (error instanceof Refusal) this.state.value = STATE_AFTER[error.code] ?? this.state.value;
+      throw error;
+    }
+  }
+
+  private listen(): void {
+    const { outbox, clock } = this;
+    for (const type of ["keydown", "pointerdown", "pointermove", "wheel"]) {
+      addEventListener(type, () => clock.tick(performance.now()), { capture: true, passive: true });
+    }
+    clock.tick(performance.now());
+    document.addEventListener("visibilitychange", () => clock.pause());
+    for (const type of ["online", "offline", "focus"]) {
+      addEventListener(type, () => {
+        this.online.value = navigator.onLine;
+        if (!this.stuck.value) void outbox.flush();
+      });
+    }
+    addEventListener("beforeunload", (event) => {
+      if (outbox.unsaved.value > 0 && !outbox.stored.value) event.preventDefault();
+    });
+    // A page that comes back from the browser's cache has slept through other tabs' work.
+    addEventListener("pageshow", (event) => event.persisted && location.reload());
+  }
+}

@@ -1,0 +1,55 @@
+import { openDB } from "idb";
+import type { Assignment, Edit } from "../state/assignment";
+
+/** The actions that the server has not yet acknowledged. */
+export interface Queue {
+  /** The revision that they were made on, and the length of its log. */
+  revision: number;
+  logLength: number;
+  actions: (readonly Edit[])[];
+  /** The first `size` actions have left under this id, and may only ever be resent as they were. */
+  sent?: { batch: string; size: number; seconds: number };
+}
+
+export interface Store {
+  read(): Promise<Queue | undefined>;
+  /** Resolves to whether the queue would now outlive this tab. */
+  write(queue: Queue): Promise<boolean>;
+}
+
+/** Whose work on what: someone else who signs in on this browser has other keys. */
+export const storageKey = ({ user, id, doc_key }: Assignment): string =>
+  `nident/${user}/${id}/${doc_key}`;
+
+export function openStore(assignment: Assignment): Store {
+  const key = storageKey(assignment);
+  const open = async () =>
+    openDB("nident", 1, {
+      upgrade: (database) => void database.createObjectStore("queues"),
+      terminated: () => {
+        opened = undefined;
+      },
+    });
+  let opened: ReturnType<typeof open> | undefined;
+  const database = () => {
+    opened ??= open();
+    return opened;
+  };
+  return {
+    read: () =>
+      database()
+        .then((queues) => queues.get("queues", key))
+        .catch(() => undefined),
+    async write(queue) {
+      try {
+        const transaction = (await database()).transaction("queues", "readwrite");
+        const written = Promise.all([transaction.store.put(queue, key), transaction.done]);
+        transaction.commit(); // At once, as the tab may be about to close.
+        await written;
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
+}

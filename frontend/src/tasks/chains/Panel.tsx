@@ -1,0 +1,214 @@
+import { useComputed, useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { count } from "../../state/text";
+import { CommandButton, clicked, Excerpt, Keys } from "../../view/controls";
+import { Icon } from "../../view/Icon";
+import { focusText } from "../../view/TextView";
+import { choose } from "./actions";
+import { openEntity } from "./dialogs";
+import { type Candidate, type Chains, LISTED } from "./model";
+import { search, typedDigits } from "./search";
+
+const ROWS_AT_FIRST = 12;
+const ROWS_MORE = 50;
+
+export function Panel({ chains }: { chains: Chains }) {
+  const { editor } = chains;
+  const joining = chains.entity(chains.joining.value);
+  const limit = useSignal(ROWS_AT_FIRST);
+  const active = useSignal(0);
+  const results = useComputed(() => {
+    const query = chains.query.value;
+    if (query === undefined) return undefined;
+    const found = search(chains, query);
+    return { found, typed: typedDigits(chains, query, found) };
+  }).value;
+  const candidates = results?.found ?? chains.candidates(limit.value + 1);
+  const digitOf = (index: number) =>
+    index < LISTED && !results?.typed.has(`${index + 1}`) ? `${index + 1}` : undefined;
+
+  const input = useRef<HTMLInputElement>(null);
+  const list = useRef<HTMLOListElement>(null);
+  const searching = results !== undefined;
+  useLayoutEffect(() => {
+    active.value = 0;
+    if (searching) input.current?.focus();
+    else if (document.activeElement === input.current) focusText();
+  }, [searching]);
+
+  const onSearchKey = (event: KeyboardEvent) => {
+    if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    const digit = searching && digitOf(Number(event.key) - 1) === event.key;
+    const place =
+      event.key === "Enter" && searching ? active.value : digit ? Number(event.key) - 1 : -1;
+    const picked = candidates[place];
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (picked) choose(chains, picked.entity);
+    else if (event.key === "Escape") {
+      chains.query.value = undefined;
+      focusText();
+    } else if (move) {
+      const last = Math.min(candidates.length, limit.value) - 1;
+      active.value = Math.max(Math.min(active.value + move, last), 0);
+      list.current?.children[active.value]?.scrollIntoView({ block: "nearest" });
+    } else return;
+    event.preventDefault();
+  };
+
+  const chosen = searching ? candidates[active.value] : undefined;
+  return (
+    <section class="entities" aria-label="Entities">
+      <div class="entities-head">
+        {joining ? (
+          <p class="joining" role="status">
+            <span>
+              Join <bdi>{chains.nameOf(joining)}</bdi> with…
+            </span>
+            <CommandButton editor={editor} id="cancel" icon="close" />
+          </p>
+        ) : (
+          <CommandButton editor={editor} id="new" class="new-entity">
+            <Keys name="N" /> New entity
+          </CommandButton>
+        )}
+        <label class="entity-search">
+          <Keys name="/" />
+          <input
+            ref={input}
+            type="text"
+            dir="auto"
+            aria-label="Find an entity"
+            placeholder="Find"
+            autocomplete="off"
+            spellcheck={false}
+            value={chains.query.value ?? ""}
+            onKeyDown={onSearchKey}
+            onInput={(event) => {
+              active.value = 0;
+              chains.query.value = event.currentTarget.value;
+            }}
+          />
+        </label>
+      </div>
+      <p class="visually-hidden" role="status">
+        {searching && count(candidates.length, "entity", "entities")}
+        {chosen && `. Enter chooses ${chains.nameOf(chosen.entity)}.`}
+      </p>
+      <Pins chains={chains} />
+      <div class="entity-list">
+        {candidates.length === 0 && (
+          <p class="entities-empty">
+            {searching
+              ? "No entity has such a mention."
+              : "The entities that you start are listed here."}
+          </p>
+        )}
+        <ol ref={list}>
+          {candidates.slice(0, limit.value).map((candidate, index) => (
+            <Row
+              key={candidate.entity.id}
+              chains={chains}
+              {...candidate}
+              digit={digitOf(index)}
+              active={candidate === chosen}
+            />
+          ))}
+        </ol>
+        {candidates.length > limit.value && (
+          <button
+            type="button"
+            class="button quiet small entities-more"
+            onClick={() => {
+              limit.value += ROWS_MORE;
+            }}
+          >
+            Show more
+          </button>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function pointsAt(chains: Chains, id: number) {
+  const point = (to: number | undefined) => () => {
+    chains.pointed.value = to;
+  };
+  return {
+    onPointerMove: point(id),
+    onPointerLeave: point(undefined),
+    onFocusIn: point(id),
+    onFocusOut: point(undefined),
+  };
+}
+
+interface RowProps extends Candidate {
+  chains: Chains;
+  digit: string | undefined;
+  active: boolean;
+}
+
+function Row({ chains, entity, nearest, digit, active }: RowProps) {
+  const { editor } = chains;
+  const name = chains.nameOf(entity);
+  const own = chains.entityOf(editor.current.value) === entity;
+  const letter = chains.pinOf(entity);
+  return (
+    <li
+      class={`entity ${chains.classesOf(entity)}${own ? " own" : ""}${active ? " active" : ""}`}
+      data-entity={entity.id}
+      {...pointsAt(chains, entity.id)}
+    >
+      <button
+        type="button"
+        class="entity-choice"
+        onClick={clicked(() =>
+          editor.canEdit.value ? choose(chains, entity) : editor.goTo(nearest),
+        )}
+      >
+        <span class="entity-key">{digit && <kbd>{digit}</kbd>}</span>
+        <span class="entity-title">
+          <span class="sign" />
+          <bdi class="entity-name">{name}</bdi>
+          {letter && <kbd>{letter}</kbd>}
+          {own && <Icon name="check" />}
+          <span class="entity-size">
+            {entity.mentions.length}
+            <span class="visually-hidden"> in all</span>
+          </span>
+        </span>
+        <Excerpt editor={editor} mention={nearest} />
+      </button>
+      <button
+        type="button"
+        class="button quiet small square"
+        aria-label={`More about ${name}`}
+        onClick={() => openEntity(chains, entity)}
+      >
+        <Icon name="more" />
+      </button>
+    </li>
+  );
+}
+
+function Pins({ chains }: { chains: Chains }) {
+  const pins = [...chains.pinned.value].sort(([a], [b]) => a.localeCompare(b));
+  return pins.length === 0 ? null : (
+    <ul class="pins" aria-label="Pinned entities">
+      {pins.map(([letter, id]) => {
+        const entity = chains.entity(id);
+        return (
+          entity && (
+            <li key={letter} class={chains.classesOf(entity)} {...pointsAt(chains, id)}>
+              <button type="button" onClick={clicked(() => choose(chains, entity))}>
+                <kbd>{letter}</kbd>
+                <span class="sign" />
+                <bdi class="entity-name">{chains.nameOf(entity)}</bdi>
+              </button>
+            </li>
+          )
+        );
+      })}
+    </ul>
+  );
+}

@@ -1,0 +1,48 @@
+/** The main task: for each mention, the same entity as an earlier one, or a new entity. */
+
+import type { Mention } from "../../state/assignment";
+import type { Install } from "../../state/extension";
+import { CommandButton } from "../../view/controls";
+import { chainCommands } from "./commands";
+import { openPin, openRename, Review } from "./dialogs";
+import { type Chains, chainsOf } from "./model";
+import { Panel } from "./Panel";
+import { chainRules } from "./rules";
+
+export const install: Install = (editor) => {
+  const chains = chainsOf(editor);
+  return {
+    ...chainRules(chains),
+    commands: chainCommands(chains, {
+      rename: (entity) => openRename(chains, entity),
+      pin: (entity) => openPin(chains, entity),
+    }),
+    Card: ({ mention }) => <Verdict chains={chains} mention={mention} />,
+    Panel: () => <Panel chains={chains} />,
+    Review: () => <Review chains={chains} />,
+  };
+};
+
+function Verdict({ chains, mention }: { chains: Chains; mention: Mention }) {
+  const { editor } = chains;
+  const entity = chains.entityOf(mention);
+  if (editor.selection.value.size > 0) {
+    return <p class="verdict muted">Choose one entity for them all.</p>;
+  }
+  if (!entity) return <p class="verdict muted">Which entity is this?</p>;
+  return (
+    <p class={`verdict ${chains.classesOf(entity)}`}>
+      <span class="sign" />
+      <bdi class="entity-name">{chains.nameOf(entity)}</bdi>
+      <span class="entity-size">
+        {entity.mentions.indexOf(mention) + 1} of {entity.mentions.length}
+      </span>
+      <CommandButton editor={editor} id="split">
+        Split
+      </CommandButton>
+      <CommandButton editor={editor} id="join">
+        Join
+      </CommandButton>
+    </p>
+  );
+}

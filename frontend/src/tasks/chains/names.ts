@@ -1,0 +1,25 @@
+import type { Mention, Text } from "../../state/assignment";
+
+const CAPITALISED = /^\p{Lu}./u;
+const PRONOUN_LENGTH = 4;
+
+/**
+ * Rates how well a mention would name its entity, in any language: a proper name beats a
+ * description, a description beats a short word, and a brief one beats a long one.
+ */
+export function tellingness(text: Text): (mention: Mention) => number {
+  const vocabulary = new Set(text.tokens);
+  // A capital at the start of a sentence or a speech says nothing if the word also goes without.
+  const isProper = (token: string) =>
+    CAPITALISED.test(token) && !vocabulary.has(token.toLowerCase());
+  return ({ start, end }) => {
+    const tokens = text.tokens.slice(start, end + 1);
+    const [first = ""] = tokens;
+    const brevity = -Math.max(tokens.length - 4, 0) / 100;
+    if (tokens.some(isProper) && tokens.every((token) => CAPITALISED.test(token))) {
+      return (tokens.length > 1 ? 5 : first.length > PRONOUN_LENGTH ? 4 : 3.5) + brevity;
+    }
+    if (tokens.length > 1) return 3 + brevity;
+    return first.length > PRONOUN_LENGTH ? 2 : Math.min(first.length, 1);
+  };
+}

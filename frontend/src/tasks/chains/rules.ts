@@ -1,0 +1,67 @@
+import { computed } from "@preact/signals";
+import type { Extension } from "../../state/extension";
+import { count } from "../../state/text";
+import { choose } from "./actions";
+import { ASSIGN, type Chains, NAME, PIN } from "./model";
+
+/** The parts of the task that need no DOM. */
+export function chainRules(chains: Chains): Extension {
+  const { editor } = chains;
+  const assigned = () => editor.work.follow(ASSIGN);
+  const digits = computed(
+    () => new Map(chains.listed.value.map(({ nearest }, index) => [nearest, `${index + 1}`])),
+  );
+  const followed = computed(
+    () => chains.entityOf(editor.current.value) ?? chains.listed.value[0]?.entity,
+  );
+
+  return {
+    ops: [ASSIGN, NAME, PIN],
+    views: [
+      {
+        id: "entity",
+        label: "One entity",
+        shows: (one) => !!followed.value && chains.entityOf(one) === followed.value,
+      },
+      {
+        id: "chains",
+        label: "Chains only",
+        shows: (mention) => (chains.entityOf(mention)?.mentions.length ?? 0) > 1,
+      },
+    ],
+    isDecided: ({ id }) => assigned().has(id),
+    lit: () => chains.inFocus()?.mentions,
+
+    appearance(mention) {
+      const entity = chains.entityOf(mention);
+      if (!entity) return { classes: "undecided" };
+      const keyed = editor.canEdit.value && chains.query.value === undefined;
+      return {
+        classes: chains.classesOf(entity),
+        key: keyed ? digits.value.get(mention) : undefined,
+      };
+    },
+
+    describe(mention) {
+      const entity = chains.entityOf(mention);
+      if (entity)
+        return `Entity: ${chains.nameOf(entity)}, ${count(entity.mentions.length, "mention")}.`;
+      const choices = chains.listed.value.map(
+        (one, index) => `${index + 1}, ${chains.nameOf(one.entity)}.`,
+      );
+      return `Undecided. ${choices.join(" ")}`;
+    },
+
+    // While the current mention is decided, a click only moves: reading over changes nothing.
+    choose(mention) {
+      const entity = chains.entityOf(mention);
+      const asking =
+        chains.joining.value !== undefined ||
+        editor.selection.value.size > 0 ||
+        !chains.entityOf(editor.current.value);
+      if (!entity || !asking) return false;
+      choose(chains, entity);
+      return true;
+    },
+  };
+}

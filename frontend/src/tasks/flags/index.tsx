@@ -1,0 +1,130 @@
+/** Remarks on a mention that reach the manager: unsure, a wrong markable, a note. */
+
+import type { Mention } from "../../state/assignment";
+import type { Editor } from "../../state/editor";
+import type { Command, Install } from "../../state/extension";
+import type { Op } from "../../state/work";
+import { CommandButton, Excerpt } from "../../view/controls";
+import { closeDialog, Prompt } from "../../view/Dialog";
+
+const onMention = (name: string): Op => ({ name, address: ["mention"], field: "value" });
+
+export const NOTE = onMention("note");
+export const UNSURE = onMention("unsure");
+export const WRONG = onMention("wrong");
+
+const FLAGS = [
+  { op: UNSURE, name: "Unsure", label: "I am unsure", key: "U" },
+  { op: WRONG, name: "Wrong markable", label: "This markable is wrong", key: "Shift+W" },
+];
+
+export const install: Install = (editor) => {
+  const { work } = editor;
+  const flags = FLAGS.filter(({ op }) => editor.allows(op));
+  const flagsOn = ({ id }: Mention) => flags.filter(({ op }) => work.get(op, id));
+  const noteOn = ({ id }: Mention) => work.get<string>(NOTE, id);
+  const isFlagged = (mention: Mention) => Boolean(noteOn(mention) || flagsOn(mention).length);
+
+  const command = (
+    id: string,
+    label: string,
+    key: string,
+    run: (on: Mention) => void,
+  ): Command => ({
+    id,
+    label,
+    group: "Remark",
+    keys: [key],
+    edits: true,
+    run: () => editor.current.value && run(editor.current.value),
+  });
+
+  return {
+    ops: [NOTE, UNSURE, WRONG],
+    commands: [
+      ...flags.map(({ op, name, label, key }) =>
+        command(op.name, label, key, ({ id }) => {
+          const value = work.get(op, id) ? null : true;
+          editor.change([{ op: op.name, mention: id, value }], `${name}: ${value ? "on" : "off"}.`);
+        }),
+      ),
+      command("note", "Write a note", "Shift+C", (mention) => {
+        editor.dialog.value = () => <NotePrompt editor={editor} mention={mention} />;
+      }),
+    ],
+    appearance: (mention) => (isFlagged(mention) ? { classes: "flagged" } : undefined),
+    describe: (mention) =>
+      [...flagsOn(mention).map(({ name }) => `${name}.`), noteOn(mention)].join(" "),
+
+    Card: ({ mention }) => (
+      <div class="mention-card-tools">
+        {flags.map(({ op, name }) => (
+          <CommandButton
+            key={name}
+            editor={editor}
+            id={op.name}
+            pressed={!!work.get(op, mention.id)}
+          >
+            {name}
+          </CommandButton>
+        ))}
+        <CommandButton editor={editor} id="note" pressed={!!noteOn(mention)}>
+          Note
+        </CommandButton>
+        {noteOn(mention) && (
+          <p class="mention-card-note" dir="auto">
+            {noteOn(mention)}
+          </p>
+        )}
+      </div>
+    ),
+
+    Review: () => {
+      const flagged = editor.mentions.value.filter(isFlagged);
+      const visit = (mention: Mention) => {
+        closeDialog(editor);
+        editor.goTo(mention);
+      };
+      return flagged.length === 0 ? null : (
+        <section class="review review-first">
+          <h3>Your flags and notes</h3>
+          <ul>
+            {flagged.map((mention) => (
+              <li key={mention.id}>
+                <button type="button" onClick={() => visit(mention)}>
+                  <Excerpt editor={editor} mention={mention} />
+                  <span class="review-remarks">
+                    {flagsOn(mention).map(({ name }) => (
+                      <span key={name} class="badge warning">
+                        {name}
+                      </span>
+                    ))}
+                    <bdi>{noteOn(mention)}</bdi>
+                  </span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        </section>
+      );
+    },
+  };
+};
+
+function NotePrompt({ editor, mention }: { editor: Editor; mention: Mention }) {
+  return (
+    <Prompt
+      editor={editor}
+      title="Note"
+      label={`About “${editor.quote(mention)}”`}
+      hint="The manager can read it. Other annotators cannot."
+      value={editor.work.get<string>(NOTE, mention.id)}
+      limit={2000}
+      long
+      action="Save"
+      onAnswer={(note) =>
+        editor.change([{ op: NOTE.name, mention: mention.id, value: note || null }], "Noted.")
+      }
+    />
+  );
+}

@@ -1,0 +1,24 @@
+import type { Assignment } from "../state/assignment";
+import type { Install } from "../state/extension";
+
+interface Entry {
+  when(assignment: Assignment): boolean;
+  load(): Promise<{ install: Install }>;
+}
+
+const kinds =
+  (...names: string[]) =>
+  ({ kind }: Assignment) =>
+    names.includes(kind);
+
+/** Tasks, then their add-ons. Each is fetched only by the assignments that use it. */
+const EXTENSIONS: Entry[] = [
+  { when: kinds("chains", "practice", "qualification"), load: () => import("./chains") },
+  { when: kinds("practice"), load: () => import("./practice") },
+  { when: ({ ops }) => ops.includes("note"), load: () => import("./flags") },
+];
+
+export async function loadExtensions(assignment: Assignment): Promise<Install[]> {
+  const wanted = EXTENSIONS.filter(({ when }) => when(assignment));
+  return Promise.all(wanted.map(async ({ load }) => (await load()).install));
+}

@@ -1,0 +1,179 @@
+/** The truth about the queue: a few words in the top bar, and a banner when the user must act. */
+
+import type { ComponentChildren } from "preact";
+import type { Editor } from "../state/editor";
+import { count } from "../state/text";
+import type { Session } from "../sync/session";
+import { Prompt, useAttempt } from "./Dialog";
+import { WORK_LIST } from "./Submitted";
+
+export function SaveStatus({ session }: { session: Session }) {
+  const unsaved = session.outbox.unsaved.value;
+  const refusal = session.outbox.refusal.value;
+  const offline = !session.online.value || refusal?.status === 0;
+  const [status, words] =
+    unsaved === 0
+      ? ["saved", "Saved"]
+      : offline
+        ? ["offline", `Offline · ${unsaved} to send`]
+        : refusal
+          ? ["refused", `Not saved · ${unsaved} to send`]
+          : ["saving", "Saving…"];
+  return (
+    <>
+      <span class="save-status" data-status={status}>
+        {words}
+      </span>
+      {/* A screen reader hears of trouble, but not of each save. */}
+      <span class="visually-hidden" role="status">
+        {status === "offline" ? "Offline. Your decisions will be sent later." : ""}
+      </span>
+    </>
+  );
+}
+
+export function Banner({ tone, children }: { tone: string; children: ComponentChildren }) {
+  return (
+    <div class={`banner ${tone}`} role={tone === "info" ? "status" : "alert"}>
+      {children}
+    </div>
+  );
+}
+
+export function SessionBanner({ editor, session }: { editor: Editor; session: Session }) {
+  const { unsaved, refusal, stored } = session.outbox;
+  const failure = refusal.value;
+  const state = session.state.value;
+  if (!failure && state !== "submitted" && state !== "released") return null;
+  const changes = count(unsaved.value, "change");
+  const kept = stored.value
+    ? `This browser is keeping your ${changes} until then.`
+    : `This browser cannot store your ${changes}, so keep this tab open until then.`;
+
+  if (state === "submitted") {
+    const result = session.result.value;
+    const ask = () => {
+      editor.dialog.value = () => <AskToReopen editor={editor} session={session} />;
+    };
+    return (
+      <Banner tone={failure ? "warning" : "info"}>
+        <p>
+          You have submitted this document, so it is read-only.
+          {result && ` You ${result.passed ? "passed" : "did not pass"}, with ${result.score}%.`}
+          {failure && ` What you did here afterwards counts only if it is reopened. ${kept}`}
+        </p>
+        <button type="button" class="button small" onClick={ask}>
+          Ask to reopen
+        </button>
+      </Banner>
+    );
+  }
+  if (state === "released") {
+    return (
+      <Banner tone="warning">
+        <p>
+          Your place on this document was released. Your draft is kept, and you can go on if a
+          manager gives the place back. {failure && kept}
+        </p>
+        <a class="button small" href={WORK_LIST}>
+          Back to your work
+        </a>
+      </Banner>
+    );
+  }
+  if (!failure) return null;
+  if (session.stuck.value) return <Stuck session={session} changes={changes} />;
+  if (failure.passes) {
+    return stored.value && failure.status === 0 ? null : (
+      <Banner tone="warning">
+        <p>
+          {failure.message} Saving will go on by itself. {kept}
+        </p>
+      </Banner>
+    );
+  }
+  return (
+    <Banner tone="warning">
+      <p>
+        {failure.status === 404
+          ? "This document is not open to the account that is now signed in."
+          : "You have been signed out."}{" "}
+        Sign in again to save. {kept}
+      </p>
+      <a
+        class="button small"
+        href={`/accounts/login/?next=${location.pathname}`}
+        target={stored.value ? undefined : "_blank"}
+      >
+        Sign in
+      </a>
+    </Banner>
+  );
+}
+
+function Stuck({ session, changes }: { session: Session; changes: string }) {
+  const { attempt, problem } = useAttempt();
+  const refusal = session.outbox.refusal.value;
+  return (
+    <Banner tone="danger">
+      <p>
+        {refusal?.code === "stale_revision"
+          ? "This document has been changed elsewhere, perhaps on another computer."
+          : `The server refused a change. ${refusal?.message}`}{" "}
+        Nothing was overwritten. What should become of the {changes} that you made here?
+      </p>
+      {problem}
+      <button
+        type="button"
+        class="button small"
+        onClick={() => attempt(() => session.unstick(true))}
+      >
+        Add mine to the saved work
+      </button>
+      <button
+        type="button"
+        class="button small danger"
+        onClick={() => attempt(() => session.unstick(false))}
+      >
+        Discard mine
+      </button>
+    </Banner>
+  );
+}
+
+function AskToReopen({ editor, session }: { editor: Editor; session: Session }) {
+  return (
+    <Prompt
+      editor={editor}
+      title="Ask to reopen"
+      label="What would you like to change?"
+      limit={500}
+      long
+      required
+      action="Send to the manager"
+      onAnswer={async (reason) => {
+        await session.askToReopen(reason);
+        editor.say("Your request has been sent.");
+      }}
+    />
+  );
+}
+
+export function Skip({ editor, session }: { editor: Editor; session: Session }) {
+  return (
+    <Prompt
+      editor={editor}
+      title="Skip this document"
+      label="Why are you skipping it?"
+      hint="The manager reads this. Your place goes to somebody else."
+      limit={500}
+      long
+      required
+      action="Skip"
+      onAnswer={async (reason) => {
+        await session.skip(reason);
+        location.assign(WORK_LIST);
+      }}
+    />
+  );
+}

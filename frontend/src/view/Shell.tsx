@@ -1,0 +1,70 @@
+import { useComputed, useSignalEffect } from "@preact/signals";
+import type { Editor } from "../state/editor";
+import type { Session } from "../sync/session";
+import { CommandButton, Keys } from "./controls";
+import { SessionBanner } from "./Saving";
+import { Announcer, Side } from "./Side";
+import { TextView } from "./TextView";
+import { TopBar } from "./TopBar";
+
+const NOTICE_MS = 4000;
+
+export function Shell({ editor, session }: { editor: Editor; session?: Session }) {
+  return (
+    <>
+      <TopBar editor={editor} session={session} />
+      <main class="desk">
+        <div class="sheet">
+          {session && <SessionBanner editor={editor} session={session} />}
+          {editor.having("Banner").map(({ Banner }, index) => (
+            <Banner key={index} />
+          ))}
+          <TextView editor={editor} />
+          <Notice editor={editor} />
+        </div>
+        {editor.having("Pane").map(({ Pane }, index) => (
+          <Pane key={index} />
+        ))}
+        <Side editor={editor} />
+        <Announcer editor={editor} />
+        <OpenDialog editor={editor} />
+      </main>
+    </>
+  );
+}
+
+function OpenDialog({ editor }: { editor: Editor }) {
+  const Open = editor.dialog.value;
+  return Open ? <Open /> : null;
+}
+
+function Notice({ editor }: { editor: Editor }) {
+  useSignalEffect(() => {
+    if (!editor.notice.value) return;
+    const timer = setTimeout(() => {
+      editor.notice.value = undefined;
+    }, NOTICE_MS);
+    return () => clearTimeout(timer);
+  });
+  const done = useComputed(
+    () =>
+      editor.having("isDecided").length > 0 &&
+      editor.canEdit.value &&
+      editor.history.canUndo.value &&
+      editor.undecided.value.length === 0,
+  );
+  const notice = editor.notice.value;
+  return (
+    <div class="toasts" role="status">
+      {notice && <p class="toast">{notice.words}</p>}
+      {!notice && done.value && (
+        <p class="toast">
+          Every mention is decided.
+          <CommandButton editor={editor} id="submit" class="small">
+            Review <Keys name="Shift+Enter" />
+          </CommandButton>
+        </p>
+      )}
+    </div>
+  );
+}

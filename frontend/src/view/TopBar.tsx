@@ -1,0 +1,90 @@
+import { useComputed } from "@preact/signals";
+import { useRef } from "preact/hooks";
+import { ALL_MENTIONS, type Editor } from "../state/editor";
+import type { Session } from "../sync/session";
+import { CommandButton } from "./controls";
+import { Icon } from "./Icon";
+import { SaveStatus } from "./Saving";
+import { WORK_LIST } from "./Submitted";
+import { focusText } from "./TextView";
+
+export function TopBar({ editor, session }: { editor: Editor; session?: Session }) {
+  const { project, doc_key } = editor.assignment;
+  const done = useComputed(() => editor.undecided.value.length === 0).value;
+  return (
+    <header class="top-bar">
+      <a
+        class="button quiet small square"
+        href={WORK_LIST}
+        aria-label="Your work"
+        title="Your work"
+      >
+        <Icon name="back" />
+      </a>
+      <div class="top-bar-title">
+        <span class="muted">{project.name}</span>
+        <h1>{doc_key}</h1>
+      </div>
+      {editor.having("isDecided").length > 0 && <Progress editor={editor} />}
+      {session && <SaveStatus session={session} />}
+      <div class="top-bar-tools">
+        <ViewPicker editor={editor} />
+        <CommandButton editor={editor} id="undo" icon="undo" />
+        <CommandButton editor={editor} id="redo" icon="redo" />
+        <CommandButton editor={editor} id="guidelines" icon="book">
+          <span class="roomy">Guidelines</span>
+        </CommandButton>
+        <CommandButton editor={editor} id="help" icon="keys">
+          <span class="roomy">Keys</span>
+        </CommandButton>
+        <CommandButton editor={editor} id="skip">
+          Skip
+        </CommandButton>
+        <CommandButton editor={editor} id="submit" class={done ? "primary small" : "small"}>
+          {editor.submitLabel}
+        </CommandButton>
+      </div>
+    </header>
+  );
+}
+
+function Progress({ editor }: { editor: Editor }) {
+  const total = editor.visited.value.length;
+  const decided = total - editor.undecided.value.length;
+  return (
+    <div class="top-bar-progress">
+      <progress value={decided} max={total || 1} aria-label="Mentions decided" />
+      <span>
+        {decided} of {total}
+      </span>
+    </div>
+  );
+}
+
+function ViewPicker({ editor }: { editor: Editor }) {
+  const byPointer = useRef(false);
+  return (
+    <select
+      aria-label="View"
+      title="View (V)"
+      value={editor.view.value.id}
+      onPointerDown={() => {
+        byPointer.current = true;
+      }}
+      onBlur={() => {
+        byPointer.current = false;
+      }}
+      onChange={({ currentTarget }) => {
+        editor.view.value =
+          editor.views.find(({ id }) => id === currentTarget.value) ?? ALL_MENTIONS;
+        if (byPointer.current) focusText();
+      }}
+    >
+      {editor.views.map(({ id, label }) => (
+        <option key={id} value={id}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}

@@ -1,0 +1,98 @@
+import { type ComponentChildren, render } from "preact";
+import { shellCommands } from "../commands/shell";
+import type { Assignment } from "../state/assignment";
+import { Editor } from "../state/editor";
+import type { Command, Install } from "../state/extension";
+import { askForLock } from "../sync/lock";
+import { Session, takeTurn } from "../sync/session";
+import { storageKey } from "../sync/store";
+import { Guidelines, Help } from "./Help";
+import { listenToKeys } from "./keyboard";
+import { listView } from "./MentionList";
+import { Review } from "./Review";
+import { Skip } from "./Saving";
+import { Shell } from "./Shell";
+import { WORK_LIST } from "./Submitted";
+
+/** Opens an assignment that lives on the server. */
+export async function openAssignment(
+  root: HTMLElement,
+  embedded: Assignment,
+  loading: Promise<Install[]>,
+): Promise<void> {
+  const onWait = () => show(root, <OtherTab lock={storageKey(embedded)} />);
+  try {
+    const [{ assignment, store, queue }, installs] = await Promise.all([
+      takeTurn(embedded, onWait),
+      loading,
+    ]);
+    const editor = new Editor(assignment, installs);
+    mount(root, editor, new Session(editor, store, queue));
+  } catch (error) {
+    show(root, <Failure message={(error as Error).message} />);
+    throw error;
+  }
+}
+
+/** Without a session, nothing is saved. */
+export function mount(root: HTMLElement, editor: Editor, session?: Session): void {
+  const commands = shellCommands(editor, {
+    help: () => <Help editor={editor} />,
+    guidelines: () => <Guidelines editor={editor} />,
+    review: () => <Review editor={editor} session={session} />,
+  });
+  if (session && editor.assignment.kind !== "qualification")
+    commands.push(skipCommand(editor, session));
+  editor.extensions.unshift({ commands });
+  editor.extensions.push({ views: [listView(editor)] });
+  listenToKeys(editor);
+  show(root, <Shell editor={editor} session={session} />);
+}
+
+function skipCommand(editor: Editor, session: Session): Command {
+  return {
+    id: "skip",
+    label: "Skip this document",
+    group: "Document",
+    keys: [],
+    when: () => !editor.locked.value,
+    run: () => {
+      editor.dialog.value = () => <Skip editor={editor} session={session} />;
+    },
+  };
+}
+
+function show(root: HTMLElement, screen: ComponentChildren): void {
+  root.querySelector(".loading")?.remove();
+  render(screen, root);
+}
+
+function OtherTab({ lock }: { lock: string }) {
+  return (
+    <main class="interlude">
+      <h1>This document is open in another tab</h1>
+      <p role="alert">Close that tab and this one will carry on, with all your decisions.</p>
+      <p>
+        <button type="button" class="button primary" onClick={() => askForLock(lock)}>
+          Use this tab instead
+        </button>{" "}
+        <a class="button" href={WORK_LIST}>
+          Back to your work
+        </a>
+      </p>
+    </main>
+  );
+}
+
+function Failure({ message }: { message: string }) {
+  return (
+    <main class="interlude">
+      <h1>The editor could not start</h1>
+      <p role="alert">Your decisions are safe. Check your connection and try again.</p>
+      <p class="muted small">{message}</p>
+      <button type="button" class="button primary" onClick={() => location.reload()}>
+        Try again
+      </button>
+    </main>
+  );
+}
