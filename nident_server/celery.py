@@ -1,6 +1,7 @@
 """The Celery app. Its options are in settings/jobs.py."""
 
 import os
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,9 @@ from celery.signals import after_task_publish, beat_init, heartbeat_sent
 
 # Django's system checks would make every worker import the whole web site.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
+
+# Its warning about root guards against pickled messages, and we accept only JSON.
+warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
 
 app = Celery("nident")
 app.config_from_object("django.conf:settings", namespace="CELERY")

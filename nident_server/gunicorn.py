@@ -10,7 +10,7 @@ workers = int(os.environ.get("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4)))
 threads = int(os.environ.get("NIDENT_WEB_THREADS", 8))
 preload_app = True
 keepalive = 75  # Longer than a proxy's usual 60 s, so that the proxy closes first.
-graceful_timeout = 5
+graceful_timeout = 2  # Idle browser connections make it wait the whole time.
 loglevel = "warning"
 control_socket_disable = True
 

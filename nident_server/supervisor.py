@@ -11,7 +11,7 @@ from typing import Any, Self
 
 logger = logging.getLogger(__name__)
 
-STOP_SECONDS = 6
+STOP_SECONDS = 4
 STEADY_SECONDS = 3
 """A child that dies sooner than this is failing to start, and is retried less and less often."""
 
@@ -75,7 +75,10 @@ class Supervisor:
             logger.warning("The %s stopped with status %s; starting it again.", name, status)
         for name, command in self._commands.items():
             if name not in self._children and now >= self._start_at[name]:
-                self._children[name] = Child(command, pass_fds=self._pass_fds)
+                # Logs go to standard error; Celery's chatter on standard output helps nobody.
+                self._children[name] = Child(
+                    command, pass_fds=self._pass_fds, stdout=subprocess.DEVNULL
+                )
 
     def __exit__(self, *exception: object) -> None:
         deadline = time.monotonic() + STOP_SECONDS
