@@ -1,1 +1,1 @@
-"""The sample project that `nident demo` opens with. Its texts and labels were made by a model."""
+"""The sample projects that `nident demo` opens with. A model made their texts and labels."""

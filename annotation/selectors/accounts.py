@@ -15,7 +15,7 @@ def governed_accounts(actor: User) -> QuerySet[User]:
     if not actor.is_active:
         return User.objects.none()
     if actor.is_superuser:
-        return User.objects.filter(is_active=True).exclude(pk=actor.pk)
+        return User.objects.exclude(pk=actor.pk)
     projects = managed_projects(actor)
     invited = Invitation.objects.filter(project__in=projects, made_account=True)
     beyond = Member.objects.filter(~Q(project__in=projects) | Q(role=Role.MANAGER))

@@ -1,6 +1,7 @@
 """Changes to an account, as opposed to its place in one project."""
 
 import secrets
+from typing import Any
 
 from axes.utils import reset as forget_sign_in_attempts
 from django.contrib.admin.models import LogEntry
@@ -18,7 +19,7 @@ def require_governor(actor: User, user: User) -> None:
     if not governed_accounts(actor).filter(pk=user.pk).exists():
         raise ForbiddenError(
             "not_your_account",
-            f"The account {user.username} reaches beyond your projects. Ask an administrator.",
+            f"Only the server's administrator can do that to the account {user.username}.",
         )
 
 
@@ -41,6 +42,16 @@ def change_email(*, user: User, email: str) -> None:
     user.email = email
     user.save(update_fields=["email"])
     log_event("changed their mail address", actor=user, project=None)
+
+
+@transaction.atomic
+def update_account(*, user: User, actor: User, **settings: Any) -> None:
+    """Sets `email`, `is_manager` or `is_active`."""
+    if not actor.is_superuser:
+        raise ForbiddenError("not_a_superuser", "Only the server's administrator can do that.")
+    if settings:
+        User.objects.filter(pk=user.pk).update(**settings)
+        log_event("changed an account", actor=actor, project=None, person=user, fields=[*settings])
 
 
 @transaction.atomic

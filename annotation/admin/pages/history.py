@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
+from annotation.models import Project, User
+
+
+class HistoryFilter(forms.Form):
+    person = forms.ModelChoiceField(None, required=False, empty_label="Anybody")
+    act = forms.ChoiceField(label="Action", required=False)
+    document = forms.CharField(required=False, widget=forms.SearchInput)
+
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args, label_suffix="")
+        people = User.objects.filter(members__project=project).order_by("username")
+        actions = project.events.order_by("action").values_list("action", flat=True).distinct()
+        self.fields["person"].queryset = people  # type: ignore[attr-defined]
+        self.fields["act"].choices = [("", "Any"), *((each, each) for each in actions)]  # type: ignore[attr-defined]
+
+    def condition(self) -> Q:
+        if not self.is_valid():
+            return Q(pk=None)
+        condition = Q()
+        if person := self.cleaned_data["person"]:
+            condition &= Q(actor=person) | Q(person=person)
+        if action := self.cleaned_data["act"]:
+            condition &= Q(action=action)
+        if doc_key := self.cleaned_data["document"]:
+            condition &= Q(document__doc_key__icontains=doc_key)
+        return condition
+
+
+@project_page
+class History(ProjectPage):
+    name = "history"
+    route = "history/"
+    title = "History"
+    nav = Nav(SET_UP, 70)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        form = HistoryFilter(self.project, self.request.GET)
+        events = self.project.events.filter(form.condition())
+        page = self.paginate(events.select_related("actor", "person", "document"))
+        return super().get_context_data(form=form, page=page, **kwargs)

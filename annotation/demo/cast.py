@@ -1,0 +1,94 @@
+"""The demo's accounts, and the steps that they take through the real services."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import uuid4
+
+from django.utils.crypto import salted_hmac
+
+from annotation.core.edits import Edit
+from annotation.core.layer import Layer
+from annotation.demo.notation import LAYER_COUNT
+from annotation.models import Assignment, Document, Project, User
+from annotation.services.assignments import assign_document
+from annotation.services.invitations import accept_invitation, create_invitation
+from annotation.services.work import save_edits, submit_assignment
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The visitor signs in as the first three. The `models` hold the model-labelled layers."""
+
+    manager: User
+    annotator: User
+    reader: User
+    models: Sequence[User]
+
+    @classmethod
+    def load(cls) -> "Cast":
+        """Accounts that do not exist yet are saved when they are first invited."""
+        models = [_account(f"demo-model-{number + 1}") for number in range(LAYER_COUNT)]
+        cast = cls(
+            _account("demo-manager"), _account("demo-annotator"), _account("demo-reader"), models
+        )
+        if cast.manager.pk is None:
+            cast.manager.is_manager = True
+            cast.manager.save()
+        return cast
+
+    def logins(self) -> list[tuple[str, str]]:
+        """The passwords follow from the installation's random key, so a restart keeps them."""
+        logins = []
+        for user in (self.annotator, self.manager, self.reader):
+            if user.pk is None or not user.is_active:
+                continue
+            password = salted_hmac("nident.demo", user.username, algorithm="sha256").hexdigest()[
+                :16
+            ]
+            if not user.check_password(password):
+                user.set_password(password)
+                user.save(update_fields=["password"])
+            logins.append((user.username, password))
+        return logins
+
+    def invite(self, project: Project, role: str, *users: User) -> None:
+        for user in users:
+            secret = create_invitation(project=project, role=role, actor=self.manager)
+            accept_invitation(secret=secret, user=user)
+
+    def work(
+        self,
+        document: Document,
+        user: User,
+        edits: Sequence[Edit],
+        *,
+        kind: str | None = None,
+        submit: bool = True,
+    ) -> Assignment:
+        member = document.project.members.get(user=user)
+        assignment = assign_document(
+            document=document, member=member, actor=self.manager, kind=kind
+        )
+        revision = save_edits(
+            assignment=assignment, batch=uuid4(), revision=0, edits=edits, actor=user, seconds=0
+        )
+        if submit:
+            submit_assignment(assignment=assignment, revision=revision, actor=user)
+        return assignment
+
+
+def decisions(document: Document, layer: Layer) -> list[Edit]:
+    """The edits that chain the document's markables as the layer does."""
+    entity_of = layer.entity_of
+    return [
+        {"op": "assign", "mention": markable.id, "entity": entity_of[markable.mention] + 1}
+        for markable in document.current.markables
+    ]
+
+
+def _account(username: str) -> User:
+    user = User.objects.filter(username=username).first()
+    if user is None:
+        user = User(username=username)
+        user.set_unusable_password()
+    return user

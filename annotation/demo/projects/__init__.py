@@ -1,0 +1,1 @@
+"""One module for each sample project. See `annotation.demo.building`."""

@@ -1,0 +1,30 @@
+from annotation.demo.building import build_demo
+from annotation.demo.projects.news import WAITING
+from annotation.management.commands import serve
+from annotation.models import Document
+
+
+class Command(serve.Command):
+    help = "Like serve, with model-labelled sample projects and logins for them."
+
+    def prepare(self) -> None:
+        self.stderr.write("Preparing the sample projects…", self.style.HTTP_INFO)
+        self._logins = build_demo().logins()
+        waiting = Document.objects.filter(project__slug="demo", doc_key=WAITING, merge=None)
+        self._is_waiting = waiting.exists()
+
+    def announce(self, url: str) -> None:
+        lines = [
+            "",
+            f"  {'username':<16}password",
+            *(f"  {username:<16}{password}" for username, password in self._logins),
+            "",
+            "The sample texts are invented, and their annotations are model-labelled.",
+        ]
+        if self._is_waiting:
+            lines += [
+                f"1. As demo-annotator, take the next document: “{WAITING}” needs a fifth vote.",
+                "2. Submit it, then sign in as demo-manager to see it merged, and the report.",
+            ]
+        self.stdout.write("\n".join([*lines, "", ""]))
+        super().announce(url)
