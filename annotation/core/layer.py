@@ -41,6 +41,24 @@ def order_entities(entities: Iterable[Iterable[Mention]]) -> tuple[Entity, ...]:
     return tuple(sorted(filter(None, ordered), key=lambda entity: text_order(entity[0])))
 
 
+def join_entities(
+    entities: Iterable[Iterable[Mention]], links: Iterable[tuple[Mention, Mention]]
+) -> tuple[Entity, ...]:
+    """The entities, with those that a link joins made one."""
+    group_of = {mention: group for group in map(list, entities) for mention in group}
+    for ends in links:
+        smaller, larger = sorted((group_of[end] for end in ends), key=len)
+        if smaller is not larger:
+            larger += smaller
+            group_of.update(dict.fromkeys(smaller, larger))
+    return order_entities({id(group): group for group in group_of.values()}.values())
+
+
+def order_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+    """Each once, in the text order of their ends."""
+    return tuple(sorted(set(relations), key=lambda each: (*map(text_order, each[1:]), each.kind)))
+
+
 @dataclass(frozen=True, slots=True)
 class Layer:
     """`entities` partitions the layer's mentions, singletons included. Build it with `of`.

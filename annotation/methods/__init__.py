@@ -1,0 +1,1 @@
+"""The papers' other methods as plain functions: explicit grades, fast-track, schemes, pairs."""

@@ -1,0 +1,63 @@
+"""Fast-track annotation: its edits, and how far its annotators agree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from annotation.core.edits import FLAG, MENTION, Op, Work
+from annotation.core.layer import Layer
+from annotation.core.markable import Markable
+from annotation.core.mention import Mention, text_order
+from annotation.core.partial import MAYBE, YES, Marker, list_marks, marked_pronouns
+from annotation.core.text import Text
+
+_PAIR = {"mention": MENTION, "candidate": MENTION}
+ANTECEDENT = Op("antecedent", _PAIR, "value", FLAG)
+AMBIGUOUS = Op("ambiguous", _PAIR, "value", FLAG)
+NO_ANTECEDENT = Op("no_antecedent", {"mention": MENTION}, "value", FLAG)
+
+
+class PronounVotes(NamedTuple):
+    """How many annotators gave each mark to each candidate, in text order."""
+
+    pronoun: Mention
+    candidates: dict[Mention, Counter[str]]
+
+    @property
+    def is_unanimous(self) -> bool:
+        return all(len(votes) == 1 for votes in self.candidates.values())
+
+
+def decided_marks(
+    markables: Sequence[Markable], pronouns: Sequence[Markable], work: Work, *, ambiguous: bool
+) -> dict[Mention, dict[Mention, str]]:
+    """For each decided pronoun. A mark on what is no candidate, or is one no more, is ignored."""
+    pronoun_of = {each.id: each.mention for each in pronouns}
+    phrase_of = {each.id: each.mention for each in markables if each.id not in pronoun_of}
+    marks: defaultdict[Mention, dict[Mention, str]] = defaultdict(dict)
+    for number, is_set in work.values(NO_ANTECEDENT).items():
+        if is_set and number in pronoun_of:
+            marks[pronoun_of[number]] = {}
+    for op, mark in [(AMBIGUOUS, MAYBE)] * ambiguous + [(ANTECEDENT, YES)]:
+        for (number, other), is_set in work.values(op).items():
+            pronoun, candidate = pronoun_of.get(number), phrase_of.get(other)
+            if is_set and pronoun and candidate and candidate.start < pronoun.start:
+                marks[pronoun][candidate] = mark
+    return dict(marks)
+
+
+def vote_on_pronouns(text: Text, layers: Sequence[Layer]) -> Iterator[PronounVotes]:
+    """A candidate counts if it is in the pronoun's window, or anyone reached back for it."""
+    candidates: defaultdict[Mention, set[Mention]] = defaultdict(set)
+    for layer in layers:
+        for pronoun, marks in list_marks(text, layer, marked_pronouns(layer)):
+            candidates[pronoun].update(marks)
+    markers = list(map(Marker, layers))
+    for pronoun in sorted(candidates, key=text_order):
+        yield PronounVotes(
+            pronoun,
+            {
+                candidate: Counter(marker.mark(pronoun, candidate) for marker in markers)
+                for candidate in sorted(candidates[pronoun], key=text_order)
+            },
+        )
