@@ -4,7 +4,9 @@ Whatever holds annotation is protected from cascading deletes, and each rule tha
 break is also a constraint, since `select_for_update` does nothing on SQLite.
 """
 
+from annotation.models.adjudication import Decision
 from annotation.models.assignment import Assignment, EditBatch, Remark, Submission
+from annotation.models.case import Case, CaseIndex
 from annotation.models.document import Document, DocumentVersion
 from annotation.models.event import Event
 from annotation.models.heartbeat import Heartbeat
@@ -13,12 +15,16 @@ from annotation.models.job import Job
 from annotation.models.member import Member, Role
 from annotation.models.merge import Merge
 from annotation.models.project import Batch, Guidelines, Project
+from annotation.models.report import MergeCounts, Report
 from annotation.models.user import ApiToken, User
 
 __all__ = [
     "ApiToken",
     "Assignment",
     "Batch",
+    "Case",
+    "CaseIndex",
+    "Decision",
     "Document",
     "DocumentVersion",
     "EditBatch",
@@ -29,8 +35,10 @@ __all__ = [
     "Job",
     "Member",
     "Merge",
+    "MergeCounts",
     "Project",
     "Remark",
+    "Report",
     "Role",
     "Submission",
     "User",

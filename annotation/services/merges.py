@@ -11,7 +11,9 @@ from django.utils import timezone
 from annotation.core.layer import grades_to_json
 from annotation.merge import MergeSettings, merge_layers
 from annotation.models import Document, Job, Merge, Project, Submission
+from annotation.services.cases import queue_cases
 from annotation.services.jobs import QUICK, SLOW, Progress, job_kind
+from annotation.services.reports import queue_report
 
 
 class Inputs(NamedTuple):
@@ -89,6 +91,8 @@ def mark_changed(document: Document) -> None:
     """Call this whenever the document's share of the corpus changes."""
     document.changed_at = timezone.now()
     document.save(update_fields=["changed_at"])
+    queue_report(document.project)
+    queue_cases(document.project)
 
 
 def _present_inputs(document: Document) -> Inputs:

@@ -1,0 +1,25 @@
+from typing import Any
+
+from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
+from annotation.models import Decision
+from annotation.selectors.cases import mention_key
+from annotation.services.adjudication import withdraw_decision
+
+
+@project_page
+class Adjudication(ProjectPage):
+    name = "adjudication"
+    route = "adjudication/"
+    title = "Adjudication"
+    nav = Nav(RESULTS, 60)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        decisions = Decision.objects.filter(document__project=self.project).order_by("-pk")
+        page = self.paginate(decisions.select_related("document", "created_by"))
+        rows = [(decision, mention_key(decision.ruling.mentions[0])) for decision in page]
+        return super().get_context_data(page=page, rows=rows, **kwargs)
+
+    def do_withdraw(self) -> None:
+        decision = self.posted(Decision.objects.filter(document__project=self.project), "decision")
+        withdraw_decision(decision=decision, actor=self.user)
+        self.succeed(f"Withdrawn: {decision}.")

@@ -1,0 +1,123 @@
+"""Where annotators disagree: lists of cases across the corpus."""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import OuterRef
+from django.http import Http404
+
+from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
+from annotation.models import Case, Decision
+from annotation.reports.cases import CaseKind
+from annotation.selectors.cases import count_cases, filter_cases
+from annotation.selectors.expressions import SubqueryCount
+from annotation.services.cases import cases_job
+
+
+class Listing(NamedTuple):
+    label: str
+    explanation: str
+    when_empty: str = ""  # With none, the tab shows only where there are such cases.
+
+
+LISTINGS = {
+    CaseKind.NEAR_IDENTITY: Listing(
+        "Near-identity",
+        "Each mention of degree 1 or 2, with the nearest earlier mention of its entity that the "
+        "annotators disagree about. The votes are for that one link; the score takes in all the "
+        "mention's links.",
+        "Every merged mention has degree 3.",
+    ),
+    CaseKind.FUSION: Listing(
+        "Fused entities",
+        "Two chains that most annotators kept apart, joined by the closure through the weak links "
+        "of one or two mentions. Open one to split it, if it is a slip rather than near-identity.",
+        "No entity hangs on the weak links of one or two mentions.",
+    ),
+    CaseKind.METHOD: Listing(
+        "Paper or consensus",
+        "Where the two merge methods build other entities from the same work, with the project's "
+        "present weights. Each row is the link at one seam.",
+        "Both methods build the same entities.",
+    ),
+    CaseKind.NEAR_MISS: Listing(
+        "Near misses",
+        "People chose the same head with other boundaries. The merge counts these as two mentions.",
+    ),
+    CaseKind.UNSTEADY: Listing(
+        "Across segments",
+        "Disputed links that cross the edge of a topic segment: the unsteady references of Mitkov "
+        "et al. (2000), whose referent changes as the text moves on.",
+    ),
+}
+
+
+class CaseFilterForm(forms.Form):
+    words = forms.CharField(required=False, max_length=200, widget=forms.SearchInput)
+    document = forms.CharField(required=False, widget=forms.SearchInput)
+    degree = forms.TypedChoiceField(
+        choices=[("", "Any"), (2, "2, strong"), (1, "1, weak")],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+    votes = forms.IntegerField(required=False, min_value=0, max_value=100)
+
+
+class ExplorerPage(ProjectPage):
+    """The pages that share the explorer's tabs."""
+
+    title = "Explorer"
+    parent = "explorer"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        counts = count_cases(self.project)
+        tabs: list[tuple[str, str, int | None]] = [("Texts", self.url("explorer"), None)]
+        tabs += [
+            (listing.label, self.url("cases", kind), counts.get(kind, 0))
+            for kind, listing in LISTINGS.items()
+            if listing.when_empty or kind in counts
+        ]
+        tabs.append(("Two annotators", self.url("compare"), None))
+        return super().get_context_data(
+            tabs=tabs,
+            has_merges=self.project.documents.merged().exists(),
+            job=cases_job.pending(self.project, key="all"),
+            **kwargs,
+        )
+
+
+@project_page
+class Texts(ExplorerPage):
+    name = "explorer"
+    route = "explorer/"
+    nav = Nav(RESULTS, 40)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        cases = Case.objects.filter(document=OuterRef("pk"))
+        decisions = Decision.objects.filter(document=OuterRef("pk"), withdrawn_at=None)
+        documents = self.project.documents.merged().order_by("pk")
+        if name := self.request.GET.get("document"):
+            documents = documents.filter(doc_key__icontains=name)
+        documents = documents.annotate(
+            near_identity=SubqueryCount(cases.filter(kind=CaseKind.NEAR_IDENTITY)),
+            weak_links=SubqueryCount(cases.filter(kind=CaseKind.FUSION)),
+            decided=SubqueryCount(decisions),
+        )
+        return super().get_context_data(page=self.paginate(documents), **kwargs)
+
+
+@project_page
+class Cases(ExplorerPage):
+    name = "cases"
+    route = "explorer/cases/<slug:case_kind>/"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        kind = self.kwargs["case_kind"]
+        if kind not in LISTINGS:
+            raise Http404
+        form = CaseFilterForm(self.request.GET, label_suffix="")
+        form.is_valid()  # A filter that makes no sense is shown as an error and not applied.
+        cases = filter_cases(self.project, kind, **form.cleaned_data)
+        page = self.paginate(cases.prefetch_related("document"), 25)
+        return super().get_context_data(listing=LISTINGS[kind], filters=form, page=page, **kwargs)

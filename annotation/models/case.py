@@ -1,0 +1,41 @@
+from django.db import models
+
+from annotation.models.document import Document
+from annotation.models.merge import Merge
+from annotation.models.project import Project
+from annotation.reports.cases import CaseKind
+
+
+class CaseIndex(models.Model):
+    """Says which merge a document's cases came from. Both can be worked out again at any time."""
+
+    document = models.OneToOneField(
+        Document, models.CASCADE, primary_key=True, related_name="case_index"
+    )
+    merge = models.ForeignKey(Merge, models.CASCADE, related_name="+")
+    weights = models.CharField(max_length=64, help_text="A digest of the project's weights.")
+
+    def __str__(self) -> str:
+        return f"Cases of merge {self.merge_id}"
+
+
+class Case(models.Model):
+    """A finding in a merged document, stored with its words so that a list loads no text."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="cases", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="cases")
+    kind = models.CharField(max_length=20, choices=[(each.value, each.value) for each in CaseKind])
+    degree = models.PositiveSmallIntegerField(null=True)
+    score = models.FloatField(null=True)
+    votes = models.PositiveSmallIntegerField()
+    annotator_count = models.PositiveSmallIntegerField()
+    words = models.TextField(help_text="Of both mentions, without case or accents, for searching.")
+    mention = models.TextField(help_text="As the explorer's addresses name it.")
+    remark = models.TextField(blank=True)
+    excerpt = models.JSONField()
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "kind", "document"], name="case_listing")]
+
+    def __str__(self) -> str:
+        return self.words

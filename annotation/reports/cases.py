@@ -1,0 +1,124 @@
+"""The places in one merged document that are worth a manager's look."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import pairwise
+
+import numpy as np
+
+from annotation.core.layer import IDENTITY, Grade, Layer
+from annotation.core.mention import Mention, text_order
+from annotation.core.text import Text
+from annotation.core.wording import Wording
+from annotation.merge import MergeSettings, Votes, votes_needed
+from annotation.merge.fusions import find_fusions
+
+
+class CaseKind(StrEnum):
+    NEAR_IDENTITY = "near_identity"
+    FUSION = "fusion"
+    NEAR_MISS = "near_miss"
+    METHOD = "method"
+    UNSTEADY = "unsteady"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`mention` is shown with `other`. `votes` are those of the link between the two."""
+
+    kind: CaseKind
+    mention: Mention
+    other: Mention
+    votes: int
+    grade: Grade | None = None
+    remark: str = ""
+
+
+class Survey:
+    """`merged` is the merge of `layers` under `settings`."""
+
+    def __init__(
+        self, text: Text, merged: Layer, layers: Sequence[Layer], settings: MergeSettings
+    ) -> None:
+        self.text, self.merged, self.settings = text, merged, settings
+        self.votes = Votes.of(layers)
+        self.needed = votes_needed(settings.link_threshold, len(layers))
+        self._column = {mention: column for column, mention in enumerate(self.votes.mentions)}
+
+    def near_identity(self) -> Iterator[Finding]:
+        """Each mention of degree 1 or 2, with the nearest earlier one that people disagree on."""
+        for entity in self.merged.entities:
+            labels = self.votes.labels[:, [self._column[mention] for mention in entity]]
+            for index, mention in enumerate(entity):
+                grade = self.merged.grades.get(mention)
+                if grade and grade.degree != IDENTITY:
+                    votes = (labels[:, :index] == labels[:, [index]]).sum(axis=0)
+                    disputed = np.flatnonzero(votes < self.votes.annotators)
+                    other = entity[disputed[-1] if disputed.size else index - 1]
+                    yield self._link(CaseKind.NEAR_IDENTITY, mention, other)
+
+    def fusions(self) -> Iterator[Finding]:
+        if self.settings.method != "paper":
+            return
+        for first, second, links in find_fusions(self.votes.marked_by(self.needed), self.needed):
+            chains = (
+                f"“{self.text.quote(each[0])}” ({len(each)} mentions)" for each in (first, second)
+            )
+            remark = f"Fuses {' with '.join(chains)}."
+            for earlier, later in links:
+                yield self._link(CaseKind.FUSION, later, earlier, remark)
+
+    def near_misses(self) -> Iterator[Finding]:
+        """Mentions with one head, which different people gave different boundaries."""
+        marked = self.votes.marked
+        if marked.all():
+            return
+        wording, by_head = Wording(self.text), defaultdict(list)
+        for column in np.flatnonzero(~marked.all(axis=0)).tolist():
+            mention = self.votes.mentions[column]
+            head = self.merged.heads.get(mention)
+            by_head[head[1] if head else wording.head(mention)].append(column)
+        for columns in by_head.values():
+            usual, *rest = sorted(columns, key=lambda column: -marked[:, column].sum())
+            # Somebody who marked both means two mentions, such as a conjunct and its coordination.
+            for column in (each for each in rest if not (marked[:, each] & marked[:, usual]).any()):
+                pair = self.votes.mentions[usual], self.votes.mentions[column]
+                counts = int(marked[:, usual].sum()), int(marked[:, column].sum())
+                remark = "; ".join(
+                    f"{count} marked “{self.text.quote(mention)}”"
+                    for mention, count in zip(pair, counts, strict=True)
+                )
+                yield Finding(CaseKind.NEAR_MISS, *pair, votes=counts[0], remark=f"{remark}.")
+
+    def method_differences(self, rival: Layer) -> Iterator[Finding]:
+        """Against the other method's merge: the link at each seam that only one of them has."""
+        rival_method = "consensus" if self.settings.method == "paper" else "paper"
+        sides = (self.merged, self.settings.method), (rival, rival_method)
+        for (joined, joining), (split, splitting) in (sides, sides[::-1]):
+            part_of = split.entity_of
+            for entity in joined.entities:
+                seen = {part_of[entity[0]]}
+                for previous, mention in pairwise(entity):
+                    if part_of[mention] not in seen:
+                        seen.add(part_of[mention])
+                        remark = f"“{joining}” joins these, and “{splitting}” keeps them apart."
+                        yield self._link(CaseKind.METHOD, mention, previous, remark)
+
+    def unsteady_references(
+        self, segments: Sequence[int], layers: Sequence[Layer]
+    ) -> list[Finding]:
+        """Disputed links from one topic segment to another. `segments` are their first tokens."""
+        steps = {step for layer in layers for entity in layer.entities for step in pairwise(entity)}
+        crossing = (
+            self._link(CaseKind.UNSTEADY, later, earlier)
+            for earlier, later in sorted(steps, key=lambda step: tuple(map(text_order, step)))
+            if bisect_right(segments, earlier.start) != bisect_right(segments, later.start)
+        )
+        return [finding for finding in crossing if finding.votes < self.votes.annotators]
+
+    def _link(self, kind: CaseKind, mention: Mention, other: Mention, remark: str = "") -> Finding:
+        votes = len(self.votes.voters(mention, other))
+        return Finding(kind, mention, other, votes, self.merged.grades.get(mention), remark)

@@ -1,0 +1,80 @@
+"""Keeping the explorer's cases up with the merges."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from django.db import transaction
+
+from annotation.merge import METHODS, merge_layers
+from annotation.models import Case, CaseIndex, Document, Job, Merge, Project
+from annotation.reports.cases import Finding, Survey
+from annotation.reports.excerpt import Excerpts
+from annotation.selectors.adjudication import submissions_of
+from annotation.selectors.cases import mention_key, search_form, unindexed_documents, weights_digest
+from annotation.services.jobs import SLOW, Progress, job_kind
+
+
+@job_kind("cases", queue=SLOW)
+def cases_job(job: Job, progress: Progress) -> dict[str, Any]:
+    """Looks only at the merges that it has not seen."""
+    project = job.project
+    merged = project.documents.merged()
+    with transaction.atomic():
+        gone = project.documents.filter(case_index__isnull=False).exclude(pk__in=merged)
+        project.cases.filter(document__in=gone).delete()
+        CaseIndex.objects.filter(document__in=gone).delete()
+    weights = weights_digest(project)
+    merge_ids = list(unindexed_documents(project).values_list("merge", flat=True))
+    for done, merge_id in enumerate(merge_ids, start=1):
+        _index(Merge.objects.select_related("version").get(pk=merge_id), project, weights)
+        progress(done, len(merge_ids), "Finding cases")
+    return {"documents": len(merge_ids)}
+
+
+def queue_cases(project: Project) -> Job:
+    """A step for the services that change the corpus or the weights."""
+    return cases_job.enqueue(project=project, key="all")
+
+
+def _index(merge: Merge, project: Project, weights: str) -> None:
+    text, excerpts = merge.version.text, Excerpts(merge.version.text)
+    cases = [
+        Case(
+            project=project,
+            document_id=merge.document_id,
+            kind=finding.kind,
+            degree=finding.grade and finding.grade.degree,
+            score=finding.grade and finding.grade.score,
+            votes=finding.votes,
+            annotator_count=merge.annotator_count,
+            words=search_form(f"{text.quote(finding.other)} {text.quote(finding.mention)}"),
+            mention=mention_key(finding.mention),
+            remark=finding.remark,
+            excerpt=excerpts.around([finding.other, finding.mention]),
+        )
+        for finding in _findings(merge)
+    ]
+    with transaction.atomic():
+        documents = Document.objects.merged().select_for_update(of=["self"], no_key=True)
+        # If the merge has been replaced meanwhile, another job is on its way.
+        if document := documents.filter(pk=merge.document_id, merge=merge).first():
+            document.cases.all().delete()
+            Case.objects.bulk_create(cases)
+            CaseIndex(document=document, merge=merge, weights=weights).save()
+
+
+def _findings(merge: Merge) -> list[Finding]:
+    submissions = submissions_of(merge)
+    layers = [submission.layer for submission in submissions]
+    weights = [Fraction(submission.assignment.member.weight) for submission in submissions]
+    other_method = next(method for method in METHODS if method != merge.settings.method)
+    rival = merge_layers(layers, replace(merge.settings, method=other_method), weights)
+    survey = Survey(merge.version.text, merge.layer, layers, merge.settings)
+    return [
+        *survey.near_identity(),
+        *survey.fusions(),
+        *survey.near_misses(),
+        *survey.method_differences(rival.layer),
+        *survey.unsteady_references(merge.version.segments, layers),
+    ]
