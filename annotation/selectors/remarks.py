@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from annotation.core.excerpt import Excerpt, excerpt
 from annotation.models import DocumentVersion, Project, Remark
-from annotation.reports.excerpt import Excerpts, Piece
 
 
 def open_remarks(project: Project) -> QuerySet[Remark]:
@@ -13,7 +13,7 @@ def open_remarks(project: Project) -> QuerySet[Remark]:
     return remarks.select_related("assignment__document", "assignment__member__user").order_by("pk")
 
 
-def quote_remarks(remarks: Sequence[Remark]) -> list[tuple[Remark, list[Piece]]]:
+def quote_remarks(remarks: Sequence[Remark]) -> list[tuple[Remark, Excerpt | None]]:
     """Each with its mention in context, unless that is not one of the document's markables."""
     version_ids = [remark.assignment.document.version_id for remark in remarks]
     versions = DocumentVersion.objects.in_bulk(version_ids)
@@ -21,5 +21,6 @@ def quote_remarks(remarks: Sequence[Remark]) -> list[tuple[Remark, list[Piece]]]
     for remark, version_id in zip(remarks, version_ids, strict=True):
         version = versions[version_id]
         found = (each.mention for each in version.markables if each.id == remark.mention)
-        quoted.append((remark, Excerpts(version.text).around(found)))
+        mention = next(found, None)
+        quoted.append((remark, mention and excerpt(version.text, mention)))
     return quoted

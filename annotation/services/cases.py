@@ -6,10 +6,11 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.core.excerpt import excerpt
+from annotation.core.spacing import display_gaps
 from annotation.merge import METHODS, merge_layers
 from annotation.models import Case, CaseIndex, Document, Job, Merge, Project
 from annotation.reports.cases import Finding, Survey
-from annotation.reports.excerpt import Excerpts
 from annotation.selectors.adjudication import submissions_of
 from annotation.selectors.cases import mention_key, search_form, unindexed_documents, weights_digest
 from annotation.services.jobs import SLOW, Progress, job_kind
@@ -38,7 +39,8 @@ def queue_cases(project: Project) -> Job:
 
 
 def _index(merge: Merge, project: Project, weights: str) -> None:
-    text, excerpts = merge.version.text, Excerpts(merge.version.text)
+    text = merge.version.text
+    gaps = display_gaps(text)
     cases = [
         Case(
             project=project,
@@ -51,7 +53,7 @@ def _index(merge: Merge, project: Project, weights: str) -> None:
             words=search_form(f"{text.quote(finding.other)} {text.quote(finding.mention)}"),
             mention=mention_key(finding.mention),
             remark=finding.remark,
-            excerpt=excerpts.around([finding.other, finding.mention]),
+            excerpt=excerpt(text, finding.other, finding.mention, gaps=gaps),
         )
         for finding in _findings(merge)
     ]

@@ -1,4 +1,4 @@
-"""One merged text, shaded by degree, with the votes behind any mention and a manager's decisions."""
+"""A merged text shaded by degree, with the votes behind any mention and a manager's decisions."""
 
 from collections.abc import Iterator
 from functools import cached_property

@@ -1,0 +1,48 @@
+"""Mentions with the words around them, for lists of examples."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from annotation.core.mention import Mention
+from annotation.core.spacing import display_gaps
+from annotation.core.text import ZERO_SIGN, Text
+
+
+class Piece(NamedTuple):
+    """`mark` numbers, from 1, the innermost mention that the words are in; 0 is context."""
+
+    words: str
+    mark: int
+
+
+Excerpt = list[Piece]
+
+
+def excerpt(
+    text: Text, *mentions: Mention, margin: int = 10, gaps: list[str] | None = None
+) -> Excerpt:
+    """Pass the text's `display_gaps` when taking many excerpts from it."""
+    gaps = gaps or display_gaps(text)
+    marks = {
+        position: mark
+        for mark, mention in sorted(enumerate(mentions, 1), key=lambda m: m[1].start - m[1].end)
+        for position in mention.positions
+    }
+    last = len(text.tokens) - 1
+    shown = {
+        position
+        for mention in mentions
+        for position in range(max(mention.start - margin, 0), min(mention.end + margin, last) + 1)
+    }
+    pieces = [] if 0 in shown else [Piece("… ", 0)]
+    for position in sorted(shown):
+        mark = marks.get(position, 0)
+        pieces.append(Piece(text.tokens[position].form or ZERO_SIGN, mark))
+        if position + 1 in shown:
+            pieces.append(Piece(gaps[position], mark if marks.get(position + 1) == mark else 0))
+        elif position < last:
+            pieces.append(Piece(" … ", 0))
+    return [
+        Piece("".join(piece.words for piece in run), mark)
+        for mark, run in groupby(pieces, key=lambda piece: piece.mark)
+    ]
