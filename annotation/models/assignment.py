@@ -36,6 +36,7 @@ class Assignment(models.Model):
         LEFT_OUT = "left_out", "Left out by a manager"
         NOT_NEEDED = "not_needed", "No longer needed"
 
+    EXPLICIT_KINDS = ("grading", "features")
     UNFINISHED = (State.OPEN, State.IN_PROGRESS)
     # Nobody decided that this person should stop, so they may take the document again.
     RECLAIMABLE = (Cause.EXPIRED, Cause.NOT_NEEDED)
@@ -60,7 +61,12 @@ class Assignment(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["document", "member"], condition=Q(is_vote=True), name="one_vote_each"
-            )
+            ),
+            models.UniqueConstraint(
+                fields=["document", "kind"],
+                condition=Q(kind__in=("grading", "features")) & ~Q(state="released"),
+                name="one_explicit_review",
+            ),
         ]
         indexes = [
             models.Index(fields=["member", "state"], name="assignment_work_list"),
@@ -111,6 +117,7 @@ class Submission(models.Model):
     revision = models.PositiveIntegerField()
     version = models.ForeignKey(DocumentVersion, models.PROTECT, related_name="submissions")
     guidelines = models.ForeignKey(Guidelines, models.PROTECT, related_name="submissions")
+    asked = models.JSONField(default=list, help_text="The fields of the scheme that were offered.")
     is_blind = models.BooleanField(default=True)
     result = models.JSONField(null=True, help_text="What its author is told, such as a test mark.")
     created_at = models.DateTimeField(auto_now_add=True)

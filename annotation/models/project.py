@@ -7,15 +7,17 @@ from django.db import models
 from annotation.core.errors import InvalidError
 from annotation.merge import MergeSettings
 from annotation.models.fields import ShareField
+from annotation.models.method_options import MethodOptions
 
 MIN_ANNOTATORS = 2
 
 
-class Project(models.Model):
+class Project(MethodOptions):
     class Task(models.TextChoices):
         """The kinds of assignment that a project can give to its N blind annotators."""
 
         CHAINS = "chains", "Chains: put each given markable in an entity"
+        FAST_TRACK = "fast_track", "Fast-track: mark each pronoun's antecedents (partial chains)"
 
     class Reading(models.TextChoices):
         PREVIOUS = "previous", "previous: mean over the earlier mentions"
@@ -88,6 +90,15 @@ class Project(models.Model):
             _ = self.merge_settings
         except InvalidError as error:
             raise ValidationError(error.message) from error
+
+    @property
+    def is_partial(self) -> bool:
+        return self.task == self.Task.FAST_TRACK
+
+    @property
+    def uses_methods(self) -> bool:
+        """Whether any of the papers' other methods has figures to keep."""
+        return self.is_partial or self.uses_explicit or self.uses_pairs or bool(self.scheme_json)
 
     @property
     def merge_settings(self) -> MergeSettings:
