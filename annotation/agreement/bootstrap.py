@@ -1,6 +1,6 @@
 """How far a corpus figure would move with another sample of documents."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -36,6 +36,18 @@ class Bootstrap(Generic[Counted]):
                 self._resamples.append(kind.from_json(np.einsum("d,dc", times, table).tolist()))
 
     def estimate(self, figure: Callable[[Counted], float | None]) -> Estimate:
-        values = [value for value in map(figure, self._resamples) if value is not None]
-        interval = np.percentile(values, [2.5, 97.5]).tolist() if values else []
-        return Estimate(figure(self.total), *interval)
+        return _estimate(figure(self.total), map(figure, self._resamples))
+
+    def estimates(
+        self, figures: Callable[[Counted], Mapping[str, float | None]]
+    ) -> dict[str, Estimate]:
+        resampled = list(map(figures, self._resamples))
+        return {
+            name: _estimate(value, (each[name] for each in resampled))
+            for name, value in figures(self.total).items()
+        }
+
+
+def _estimate(value: float | None, resampled: Iterable[float | None]) -> Estimate:
+    defined = [each for each in resampled if each is not None]
+    return Estimate(value, *(np.percentile(defined, [2.5, 97.5]).tolist() if defined else ()))

@@ -4,9 +4,8 @@ The unit is one annotator's link from a mention to the previous one in its entit
 colleague in turn: has that colleague the two in one entity as well?
 """
 
+from bisect import bisect_right
 from collections import defaultdict
-
-import numpy as np
 
 from annotation.agreement.counts import Share
 from annotation.core.text import Text
@@ -21,18 +20,12 @@ def break_down(text: Text, votes: Votes) -> dict[str, dict[str, Share]]:
     """The share of links that colleagues have too, by mention kind and then by distance."""
     wording = Wording(text)
     kinds = [str(wording.kind(mention)) for mention in votes.mentions]
-    sentences = np.array([text.sentence_of(mention.start) for mention in votes.mentions])
-    bands = list(DISTANCES.values())
+    sentences = [text.sentence_of(mention.start) for mention in votes.mentions]
+    bounds = list(DISTANCES)
     shared: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for labels in votes.labels:
-        order = np.argsort(labels, kind="stable")
-        linked = labels[order[:-1]] == labels[order[1:]]
-        antecedents, mentions = order[:-1][linked], order[1:][linked]
-        colleagues = (votes.labels[:, antecedents] == votes.labels[:, mentions]).sum(axis=0) - 1
-        distances = sentences[mentions] - sentences[antecedents]
-        places = np.searchsorted(list(DISTANCES), distances, side="right") - 1
-        for mention, place, count in zip(mentions, places, colleagues.tolist(), strict=True):
-            shared[kinds[mention], bands[place]].append(count)
+    for antecedent, mention, count in votes.neighbours():
+        bound = bounds[bisect_right(bounds, sentences[mention] - sentences[antecedent]) - 1]
+        shared[kinds[mention], DISTANCES[bound]].append(count - 1)
     table: defaultdict[str, dict[str, Share]] = defaultdict(dict)
     for (kind, band), counts in shared.items():
         table[kind][band] = Share(sum(counts), len(counts) * (votes.annotators - 1))

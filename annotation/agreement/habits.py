@@ -1,6 +1,7 @@
 """How one annotator works, seen against the others who had the same documents."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from annotation.agreement.counts import Counts, Score, Share, ratio
 from annotation.agreement.overlap import Overlap, links_among
@@ -74,12 +75,20 @@ class Habits(Counts):
             return "random"
         return None
 
+    def summary(self) -> dict[str, Any]:
+        counts = "documents", "tokens", "mentions", "chains", "links", "only_made", "only_missed"
+        figures = "links_of_all_others", "agreement", "lumping", "tendency", "flag"
+        return {name: getattr(self, name) for name in (*counts, *figures)} | {
+            "agreement_among_others": self.joins_among_others.f1,
+            "kappa": self.kappa.value,
+        }
+
     @property
     def _has_enough_work(self) -> bool:
         return self.joins.recall_den * self.documents >= _ENOUGH_JOINS * self.colleagues
 
 
 FLAGS = {
-    "all_new": "Marks almost everything as new",
-    "random": "Agrees little more than chance would",
+    "all_new": "marks almost everything as new",
+    "random": "agrees little more than chance would",
 }

@@ -11,7 +11,7 @@ from annotation.agreement.alpha import Alpha
 from annotation.agreement.counts import Counts, Score, Share, add_json, total_by_key
 from annotation.agreement.habits import Habits, kappa
 from annotation.agreement.overlap import Overlap, Partition
-from annotation.agreement.scores import Scores
+from annotation.agreement.scores import MEASURES, Scores
 from annotation.core.layer import Layer
 from annotation.merge import Votes
 
@@ -26,6 +26,11 @@ class Comparison(Counts):
 
     def swapped(self) -> "Comparison":
         return Comparison(self.documents, self.scores.swapped(), self.alpha)
+
+    def figures(self) -> dict[str, float | None]:
+        """One number for each measure: the F1, where it has three."""
+        f1 = {name: getattr(self.scores, name).f1 for name in MEASURES}
+        return self.alpha.summary() | {"conll_f1": self.scores.conll_f1} | f1
 
     def summary(self) -> dict[str, Any]:
         return {"documents": self.documents, "alpha": self.alpha.summary()} | self.scores.summary()
@@ -86,15 +91,13 @@ class Agreement:
             totals.update(dict(enumerate(counts, start=1)))
         return dict(sorted(totals.items()))
 
-    def colleagues_of(self, name: str) -> dict[str, Comparison]:
-        """Each colleague as the key, with this annotator as the response."""
-        colleagues = {}
-        for (first, second), comparison in self.pairs.items():
-            if second == name:
-                colleagues[first] = comparison
-            elif first == name:
-                colleagues[second] = comparison.swapped()
-        return colleagues
+    def against_colleagues(self) -> dict[str, Comparison]:
+        """Each annotator as the response, with each colleague in turn as the key."""
+        return total_by_key(
+            side
+            for (first, second), comparison in self.pairs.items()
+            for side in ((first, comparison.swapped()), (second, comparison))
+        )
 
 
 def measure_agreement(

@@ -5,7 +5,6 @@ twelfths or thirds, and the counts stay small however large the corpus grows.
 """
 
 from collections.abc import Mapping
-from fractions import Fraction
 
 import numpy as np
 
@@ -36,8 +35,9 @@ def count_scores(votes: Votes) -> ScoreCounts:
     return {str(votes.annotators): by_needed}
 
 
-def is_counted_exactly(threshold: Fraction) -> bool:
-    return STEPS % threshold.denominator == 0
+def is_counted_exactly(settings: MergeSettings) -> bool:
+    thresholds = settings.weak_threshold, settings.strong_threshold
+    return all(STEPS % threshold.denominator == 0 for threshold in thresholds)
 
 
 def degrees_under(settings: MergeSettings, counts: ScoreCounts) -> dict[int, int]:

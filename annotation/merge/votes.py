@@ -1,7 +1,7 @@
 """Several layers of one text, laid side by side."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, pairwise
 from operator import itemgetter
@@ -54,6 +54,18 @@ class Votes:
             for mention in (first, second)
         )
         return [int(annotator) for annotator in np.flatnonzero(left == right)]
+
+    def neighbours(self) -> Iterator[tuple[int, int, int]]:
+        """Each annotator's links from a mention to the next in its entity, with their votes.
+
+        Mentions are given by position, and a link comes once for each annotator who has it so.
+        """
+        for labels in self.labels:
+            order = np.argsort(labels, kind="stable")
+            linked = labels[order[:-1]] == labels[order[1:]]
+            first, second = order[:-1][linked], order[1:][linked]
+            votes = (self.labels[:, first] == self.labels[:, second]).sum(axis=0)
+            yield from zip(first.tolist(), second.tolist(), votes.tolist(), strict=True)
 
     def marked_by(self, annotators: int) -> "Votes":
         """Without the mentions that fewer than so many annotators marked."""

@@ -12,6 +12,7 @@ from annotation.services.history import log_event
 from annotation.services.merges import remerge_job
 from annotation.services.permissions import require_manager
 from annotation.services.places import lock_document, set_places
+from annotation.services.weights import adopt_suggested_weights
 
 
 @transaction.atomic
@@ -47,6 +48,8 @@ def update_project(*, project: Project, actor: User, **settings: Any) -> Project
     project.save()
     if "annotators_per_document" in changes:
         _resize_unmerged(project)
+    if changes.get("method") == Project.Method.CONSENSUS:
+        adopt_suggested_weights(project)
     if project.merge_settings != merge_settings:
         remerge_job.enqueue(project=project, key="all", actor=actor)
     log_event("changed the settings", actor=actor, project=project, **changes)

@@ -44,7 +44,7 @@ def test_documents_add_up_through_json_whatever_the_order_of_their_annotators():
     total = Agreement.total([first, second])
     assert Agreement.from_json(json.loads(json.dumps(total.to_json()))) == total
     assert total.pairs["ana", "ben"].scores == score_layers(ana, ben) + score_layers(ana, ben)
-    assert total.colleagues_of("ben")["cai"].scores == score_layers(ana, ben)
+    assert total.against_colleagues()["ben"].scores.muc == Score.of(3, 6, 3)
     assert total.links == {2: [2, 1], 3: [0, 2, 1]}
     assert total.links_by_votes == {1: 2, 2: 3, 3: 1}
     assert (total.mentions, total.annotators["ana"].tokens) == (8, 15)

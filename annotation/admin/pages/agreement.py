@@ -1,0 +1,245 @@
+"""How far the annotators agree: in all, by pair, by document, and by kind of link."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from django.core.paginator import Page
+
+from annotation.admin.figures import Chart, Figure
+from annotation.admin.page import RESULTS, Nav, project_page
+from annotation.admin.reports import FIGURE_COLUMNS, ReportPage, scores_table
+from annotation.agreement import DISTANCES, ratio
+from annotation.core.wording import MentionKind
+from annotation.reports.table import COUNT, PERCENT, SCORE, Cell, Column, Table
+from annotation.selectors.reports import RANKINGS, ranked_documents
+
+_IN_HEAT_MAP = 30
+_ROWS_PER_PAGE = 25
+
+_MEASURES = {
+    "masi": ("Alpha, MASI", "How alike are each mention's chains, beyond chance?"),
+    "passonneau": ("Alpha, Passonneau", "The same, but milder on chains that partly overlap."),
+    "conll_f1": ("CoNLL F1", "The mean of MUC, B³ and CEAF-e."),
+    "muc": ("MUC", "Are the “same entity” decisions shared? Singletons do not count."),
+    "bcub": ("B³", "How much of each mention's entity is shared?"),
+    "ceafm": ("CEAF-m", "How many mentions match, once entities are paired off?"),
+    "ceafe": ("CEAF-e", "How alike are the entities, once they are paired off?"),
+    "blanc": ("BLANC", "Are both the links and the non-links shared?"),
+    "lea": ("LEA", "Are each entity's links shared, weighted by its size?"),
+    "links": ("Links", "Are the links shared? Long chains count for most."),
+    "chains": ("Identical chains", "How many chains match in every mention?"),
+    "mentions": ("Mentions (μ)", "Were the same mentions marked? 100 with fixed markables."),
+}
+
+
+class AgreementTab(ReportPage):
+    title = "Agreement"
+    parent = "agreement"
+
+
+class PagedTab(AgreementTab):
+    """A long table, shown a page at a time and with its main measures only."""
+
+    def all_rows(self) -> Any:
+        raise NotImplementedError
+
+    @cached_property
+    def page(self) -> Page:
+        return self.paginate(self.all_rows(), _ROWS_PER_PAGE)
+
+    @property
+    def rows(self) -> Sequence[dict[str, Any]]:
+        return list(self.all_rows() if self.is_download else self.page)
+
+    @property
+    def measures(self) -> dict[str, Column]:
+        if self.is_download or self.request.GET.get("measures") == "all":
+            return FIGURE_COLUMNS
+        return {name: FIGURE_COLUMNS[name] for name in ("masi", "conll_f1", "muc", "links")}
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(page=self.page, **kwargs)
+
+
+@project_page
+class Summary(AgreementTab):
+    name = "agreement"
+    route = "agreement/"
+    nav = Nav(RESULTS, 10)
+
+    def get_figures(self) -> Iterator[Figure]:
+        report = self.report("agreement")
+        rows = []
+        for name, column in FIGURE_COLUMNS.items():
+            estimate = report["figures"][name]
+            bounds = ["" if estimate[end] is None else estimate[end] for end in ("low", "high")]
+            values = (Cell(value, style=column.style) for value in (estimate["value"], *bounds))
+            label, meaning = _MEASURES[name]
+            rows.append([label, *values, meaning])
+        interval = [Column(end, SCORE, "95% interval") for end in ("From", "To")]
+        yield Figure(
+            "measures",
+            "Agreement between annotators",
+            "Alpha is 1 for full agreement and 0 for chance. An F1 is out of 100, with each "
+            "annotator scored against each other and the counts summed. The interval shows how "
+            "far a figure would move with another sample of such documents.",
+            Table(
+                [Column("Measure"), Column("Value", SCORE), *interval, Column("What it asks")], rows
+            ),
+        )
+        if reference := report["reference"]:
+            yield Figure(
+                "reference",
+                "Against the reference",
+                f"On the {reference['documents']:,} documents that were imported with chains. Low "
+                "recall means that the reference has links which were not made here, and low "
+                "precision the reverse. Other guidelines lower both without anyone being wrong.",
+                scores_table(
+                    {"The merge": reference["merge"], "One annotator": reference["annotators"]}
+                ),
+            )
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(agreement=self.report("agreement"), **kwargs)
+
+
+@project_page
+class Pairs(PagedTab):
+    name = "agreement_pairs"
+    route = "agreement/pairs/"
+
+    def all_rows(self) -> list[dict[str, Any]]:
+        pairs = self.report("pairs")["pairs"]
+        return sorted(pairs, key=lambda pair: (pair["masi"] is None, pair["masi"]))
+
+    def get_figures(self) -> Iterator[Figure]:
+        yield self._heat_map()
+        columns = [Column("Annotator"), Column("With"), Column("Documents", COUNT)]
+        rows = [
+            [
+                *map(self.annotator_cell, pair["annotators"]),
+                pair["documents"],
+                *(pair[name] for name in self.measures),
+            ]
+            for pair in self.rows
+        ]
+        yield Figure(
+            "pairs",
+            "Every pair",
+            "The pair that agrees least comes first. A figure from one or two documents says "
+            "as much about those documents as about the pair.",
+            Table([*columns, *self.measures.values()], rows),
+        )
+
+    def _heat_map(self) -> Figure:
+        pairs = self.report("pairs")["pairs"]
+        work: Counter[str] = Counter()
+        for pair in pairs:
+            work.update(dict.fromkeys(pair["annotators"], pair["documents"]))
+        names = {name: str(self.members[name]) for name, _ in work.most_common(_IN_HEAT_MAP)}
+        points = [
+            {
+                "x": names[first],
+                "y": names[second],
+                "value": 100 * pair["conll_f1"],
+                "text": f"{names[first]} and {names[second]}: {SCORE.show(pair['conll_f1'])}\n"
+                f"Documents shared: {pair['documents']:,}",
+            }
+            for pair in pairs
+            if pair["conll_f1"] is not None and names.keys() >= set(pair["annotators"])
+            for first, second in (pair["annotators"], pair["annotators"][::-1])
+        ]
+        busiest = f" These are the {len(names)} busiest people." if len(work) > len(names) else ""
+        return Figure(
+            "heat_map",
+            "Pairs of annotators",
+            "Each cell is the CoNLL F1 of two people on the documents that they shared, and is "
+            "empty if they shared none. A row of faint cells is somebody who differs from "
+            f"everyone.{busiest}",
+            chart=Chart("heat", points, x="CoNLL F1"),
+        )
+
+
+@project_page
+class Documents(PagedTab):
+    name = "agreement_documents"
+    route = "agreement/documents/"
+
+    def all_rows(self) -> Any:
+        ranking = self.request.GET.get("ranking", "")
+        return ranked_documents(self.project, ranking if ranking in RANKINGS else "alpha")
+
+    def get_figures(self) -> Iterator[Figure]:
+        columns = {
+            "annotators": Column("Annotators", COUNT),
+            "mention_count": Column("Mentions", COUNT),
+            "near_identity": Column("Near-identity", PERCENT),
+            **self.measures,
+        }
+        if self.report("agreement")["reference"]:
+            columns["against_reference"] = Column("Merge to reference", SCORE, "CoNLL F1")
+        rows = [
+            [
+                Cell(row["doc_key"], self.url("document", row["document"])),
+                *(row["figures"].get(name, "") for name in columns),
+            ]
+            for row in self.rows
+        ]
+        yield Figure(
+            "documents",
+            "Documents by disagreement",
+            "A low alpha marks a text that is hard, wrongly marked up or carelessly done: read "
+            "those first. A short document swings further than a long one.",
+            Table([Column("Document"), *columns.values()], rows),
+        )
+
+
+@project_page
+class Links(AgreementTab):
+    name = "agreement_links"
+    route = "agreement/links/"
+
+    def get_figures(self) -> Iterator[Figure]:
+        kinds = {str(kind): kind.capitalize() for kind in MentionKind}
+        yield self._shared_by(
+            "kind",
+            kinds,
+            "By kind of mention",
+            "Kind",
+            "When one annotator links a mention of this kind to its nearest antecedent, how "
+            "often a colleague has that link too. Kinds are guessed from the words. Pronouns are "
+            "known in English, Catalan, Spanish and French, and count as phrases elsewhere.",
+        )
+        yield self._shared_by(
+            "distance",
+            {band: band for band in DISTANCES.values()},
+            "By distance to the antecedent",
+            "Sentences back",
+            "The same share, by how many sentences back the nearest antecedent is; 0 is the same "
+            "sentence. A steep fall suggests that people overlook entities from far back.",
+        )
+
+    def _shared_by(
+        self, name: str, labels: dict[str, str], title: str, heading: str, caption: str
+    ) -> Figure:
+        shared, compared = Counter[str](), Counter[str]()
+        for row in self.report("agreement")["breakdown"]:
+            shared[row[name]] += row["shared"]
+            compared[row[name]] += row["compared"]
+        shares = {key: ratio(shared[key], compared[key]) for key in labels}
+        points = [
+            {"y": labels[key], "value": 100 * share, "text": PERCENT.show(share)}
+            for key, share in shares.items()
+            if share is not None
+        ]
+        columns = [Column("Comparisons", COUNT), Column("Shared", COUNT), Column("Share", PERCENT)]
+        rows = [[labels[key], compared[key], shared[key], shares[key]] for key in labels]
+        return Figure(
+            name,
+            title,
+            caption,
+            Table([Column(heading), *columns], rows),
+            Chart("bars", points, x="Links that a colleague has too (%)", y=heading),
+        )

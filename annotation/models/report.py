@@ -1,0 +1,35 @@
+from django.db import models
+
+from annotation.models.merge import Merge
+from annotation.models.project import Project
+
+
+class MergeCounts(models.Model):
+    """What the reports need from one merge. Like the merge, it never changes."""
+
+    merge = models.OneToOneField(Merge, models.CASCADE, primary_key=True, related_name="counts")
+    alpha = models.FloatField(null=True, help_text="With MASI, for ranking documents.")
+    near_identity = models.FloatField(null=True, help_text="Its share, for ranking documents.")
+    figures = models.JSONField()
+    counts = models.JSONField()
+
+    class Meta:
+        verbose_name_plural = "merge counts"
+
+    def __str__(self) -> str:
+        return f"Counts of merge {self.pk}"
+
+
+class Report(models.Model):
+    """Figures for a project's merged documents, added up by a job so that pages only read them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reports")
+    name = models.CharField(max_length=30)
+    as_of = models.DateTimeField(help_text="When the job began to read the corpus.")
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="report_unique")]
+
+    def __str__(self) -> str:
+        return f"The {self.name} report"

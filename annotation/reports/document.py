@@ -1,0 +1,163 @@
+"""All that reports need from one merged document, so that they never read its text again."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from annotation.agreement import (
+    Comparison,
+    Counts,
+    Scores,
+    break_down,
+    measure_agreement,
+    ratio,
+    score_layers,
+)
+from annotation.core.layer import DEGREES, Layer
+from annotation.core.mention import Mention
+from annotation.core.text import Text
+from annotation.merge import Votes
+from annotation.merge.sensitivity import count_scores
+
+_NEARBY_TOKENS = 40
+
+
+class Work(NamedTuple):
+    """One annotator's submission. `seconds` is 0 for work that nobody timed."""
+
+    annotator: str
+    layer: Layer
+    seconds: float
+    submitted_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class Size(Counts):
+    documents: int = 0
+    tokens: int = 0
+    mentions: int = 0
+    entities: int = 0
+    chains: int = 0
+    unsure: int = 0
+    identity: int = 0
+    strong_near_identity: int = 0
+    weak_near_identity: int = 0
+
+    @property
+    def degrees(self) -> dict[int, int]:
+        counts = self.identity, self.strong_near_identity, self.weak_near_identity
+        return dict(zip(DEGREES, counts, strict=True))
+
+    @property
+    def relations(self) -> int:
+        """The mentions that have an antecedent, as the paper's table 1 counts them."""
+        return self.mentions - self.entities
+
+    @property
+    def near_identity(self) -> float | None:
+        return ratio(self.strong_near_identity + self.weak_near_identity, self.relations)
+
+
+@dataclass(frozen=True, slots=True)
+class Pace(Counts):
+    """Timed work only."""
+
+    seconds: float = 0
+    tokens: int = 0
+    mentions: int = 0
+    chains: int = 0
+
+    def per_hour(self) -> dict[str, float | None]:
+        names = "tokens", "mentions", "chains"
+        return {name: ratio(getattr(self, name) * 3600, self.seconds) for name in names}
+
+
+def count_document(
+    text: Text, merged: Layer, works: Sequence[Work], reference: Layer | None
+) -> dict[str, Any]:
+    """JSON, of which `sums` adds up over documents."""
+    layers = [work.layer for work in works]
+    votes = Votes.of(layers)
+    names = [work.annotator for work in works]
+    sums = {
+        "size": _size(text, merged).to_json(),
+        "agreement": measure_agreement(layers, names, tokens=len(text.tokens)).to_json(),
+        "breakdown": {
+            kind: {distance: share.to_json() for distance, share in by_distance.items()}
+            for kind, by_distance in break_down(text, votes).items()
+        },
+        "scores": count_scores(votes),
+        "pace": {work.annotator: _pace(text, work).to_json() for work in works if work.seconds},
+    }
+    # A reference of singletons is only a list of markables.
+    if reference and _chains(reference):
+        sums["reference"] = {
+            "documents": 1,
+            "merge": score_layers(reference, merged).to_json(),
+            "annotators": {
+                work.annotator: score_layers(reference, work.layer).to_json() for work in works
+            },
+        }
+    return {
+        "sums": sums,
+        "submitted_at": {work.annotator: work.submitted_at for work in works},
+        "examples": _examples(text, votes),
+    }
+
+
+def document_figures(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """The document's line in the ranking."""
+    sums = counts["sums"]
+    size = Size.from_json(sums["size"])
+    figures = Comparison.from_json(sums["agreement"]["overall"]).figures() | {
+        "annotators": len(counts["submitted_at"]),
+        "mention_count": size.mentions,
+        "near_identity": size.near_identity,
+    }
+    if "reference" in sums:
+        figures["against_reference"] = Scores.from_json(sums["reference"]["merge"]).conll_f1
+    return figures
+
+
+def _chains(layer: Layer) -> int:
+    return sum(len(entity) > 1 for entity in layer.entities)
+
+
+def _size(text: Text, merged: Layer) -> Size:
+    degrees = Counter(grade.degree for grade in merged.grades.values())
+    return Size(
+        1,
+        len(text.tokens),
+        sum(map(len, merged.entities)),
+        len(merged.entities),
+        _chains(merged),
+        sum("ucoref" in attributes for attributes in merged.attributes.values()),
+        *(degrees[degree] for degree in DEGREES),
+    )
+
+
+def _pace(text: Text, work: Work) -> Pace:
+    mentions = sum(map(len, work.layer.entities))
+    return Pace(work.seconds, len(text.tokens), mentions, _chains(work.layer))
+
+
+def _examples(text: Text, votes: Votes) -> dict[str, list[Any]]:
+    """For each number of votes, the link that would show it best, after its rank."""
+    best: dict[str, list[Any]] = {}
+    for first, second, count in set(votes.neighbours()):
+        link = votes.mentions[first], votes.mentions[second]
+        example = [_rank(text, *link), *(mention.to_json() for mention in link)]
+        best[str(count)] = min(best.get(str(count), example), example)
+    return best
+
+
+def _rank(text: Text, first: Mention, second: Mention) -> int:
+    """Lower is better: two short phrases in other words, apart but near enough to read at once."""
+    faults = [
+        second.start <= first.end + 1,
+        text.quote(first).casefold() == text.quote(second).casefold(),
+        second.start - first.end > _NEARBY_TOKENS,
+        *(not 0 < mention.end - mention.start < 8 for mention in (first, second)),
+    ]
+    return sum(fault << weight for weight, fault in enumerate(reversed(faults)))
