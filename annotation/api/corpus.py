@@ -1,33 +1,136 @@
-from django.http import Http404, StreamingHttpResponse
-from django.utils.http import content_disposition_header
+"""The corpus as files: whole or one document, merged or as one annotator made it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import Http404, HttpResponseBase
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from annotation import formats
-from annotation.api.base import Endpoint
-from annotation.selectors.corpus import merged_documents
-from annotation.services.permissions import require_reader
+from annotation.api.documents import SelectionSerializer
+from annotation.api.downloads import (
+    QuerySerializer,
+    ResultsEndpoint,
+    file_schema,
+    format_parameter,
+    stream_file,
+)
+from annotation.core.errors import ConflictError
+from annotation.core.layer import Annotated
+from annotation.formats.names import UniqueNames
+from annotation.selectors.corpus import (
+    Corpus,
+    View,
+    corpus_annotators,
+    export_merge,
+    select_documents,
+    votes_of,
+)
+from annotation.selectors.links import LINK_FORMATS, links_of, write_links
 
 
-class CorpusQuerySerializer(serializers.Serializer):
-    view = serializers.ChoiceField(["merged", "clear"], default="merged")
+class ViewSerializer(QuerySerializer):
+    view = serializers.ChoiceField(View.choices, default=View.FULL)
 
 
-class Corpus(Endpoint):
-    @extend_schema(parameters=[CorpusQuerySerializer], responses=bytes)
-    def get(self, request: Request, slug: str, format_name: str) -> StreamingHttpResponse:
-        """The documents merged so far."""
-        project = self.get_project()
-        require_reader(self.user, project)
-        chosen = formats.FORMATS.get(format_name)
-        if chosen is None or not chosen.writable:
-            raise Http404
-        query = self.validate(CorpusQuerySerializer, request.query_params)
-        documents = merged_documents(project, clear=query["view"] == "clear")
-        disposition = content_disposition_header(True, f"{slug}.{chosen.extension.lstrip('.')}")
-        return StreamingHttpResponse(
-            formats.write(format_name, documents),
-            content_type=chosen.media_type,
-            headers={"Content-Disposition": disposition},
+class CorpusSerializer(ViewSerializer, SelectionSerializer):
+    pass
+
+
+class LossSerializer(serializers.Serializer):
+    code = serializers.CharField()
+    count = serializers.IntegerField()
+    message = serializers.CharField()
+
+
+class LossesSerializer(serializers.Serializer):
+    losses = LossSerializer(many=True)
+
+
+class Download(ResultsEndpoint):
+    def send(
+        self, corpus: Corpus, documents: Iterable[Annotated], *, stem: str
+    ) -> HttpResponseBase:
+        format = self.get_format()
+        extension, media_type = format.packaging(documents=len(corpus))
+        chunks = formats.write(format.name, documents)
+        return self.stream(corpus, chunks, name=f"{stem}.{extension}", media_type=media_type)
+
+    def stream(self, corpus: Corpus, chunks: Iterable[bytes], **file: Any) -> HttpResponseBase:
+        # Weak, as a later NIdent may write the same corpus with other bytes.
+        etag = (
+            f'W/"{corpus.digest(self.request.path, self.request.GET.get("view", View.FULL.value))}"'
         )
+        return stream_file(self.request, chunks, etag=etag, **file)
+
+
+class CorpusFile(Download):
+    @file_schema(format_parameter(), CorpusSerializer, operation_id="download_corpus")
+    def get(self, request: Request, slug: str, format_name: str) -> HttpResponseBase:
+        """The documents merged so far. A format that needs several files comes as a zip."""
+        project, query = self.get_project(), self.query(CorpusSerializer)
+        view = query.pop("view")
+        corpus = Corpus(select_documents(project, **query))
+        return self.send(corpus, corpus.documents(view), stem=_with_view(slug, view))
+
+
+class DocumentFile(Download):
+    @file_schema(format_parameter(), ViewSerializer, operation_id="download_document")
+    def get(self, request: Request, slug: str, document: int, format_name: str) -> HttpResponseBase:
+        """One document. It gets 409 while it is not in the corpus."""
+        documents, view = select_documents(self.get_project()), self.query(ViewSerializer)["view"]
+        found = get_object_or_404(documents, pk=document)
+        if not (corpus := Corpus(documents.filter(pk=document))):
+            raise ConflictError("not_merged", f"{found} is withdrawn, or not merged yet.")
+        stem = _with_view(UniqueNames().take_file(found.doc_key), view)
+        return self.send(corpus, corpus.documents(view), stem=stem)
+
+
+class AnnotatorFile(Download):
+    @file_schema(format_parameter(), SelectionSerializer, operation_id="download_annotator")
+    def get(self, request: Request, slug: str, number: int, format_name: str) -> HttpResponseBase:
+        """One annotator's own layers, for the documents merged so far."""
+        project, query = self.get_project(), self.query(SelectionSerializer)
+        member = get_object_or_404(corpus_annotators(project), number=number)
+        documents = select_documents(project, **query)
+        corpus = Corpus(documents.filter(merge__submissions__assignment__member=member))
+        return self.send(corpus, corpus.layers_of(member), stem=f"{slug}-{member.pseudonym}")
+
+
+class LinksFile(Download):
+    @file_schema(format_parameter(LINK_FORMATS), SelectionSerializer, operation_id="download_links")
+    def get(self, request: Request, slug: str, format_name: str) -> HttpResponseBase:
+        """Each pair of mentions that anybody linked, with its votes. Any other pair has none."""
+        corpus = Corpus(select_documents(self.get_project(), **self.query(SelectionSerializer)))
+        if format_name not in LINK_FORMATS:
+            raise Http404
+        links = (
+            link
+            for merge in corpus.merges()
+            for link in links_of(export_merge(merge), votes_of(merge))
+        )
+        return self.stream(
+            corpus,
+            write_links(format_name, links),
+            name=f"{slug}-links.{format_name}",
+            media_type=LINK_FORMATS[format_name],
+        )
+
+
+class Losses(ResultsEndpoint):
+    @extend_schema(parameters=[format_parameter(), CorpusSerializer], responses=LossesSerializer)
+    def get(self, request: Request, slug: str, format_name: str) -> Response:
+        """What a download in this format would leave out or change, and how often."""
+        project, query = self.get_project(), self.query(CorpusSerializer)
+        view = query.pop("view")
+        documents = Corpus(select_documents(project, **query)).documents(view)
+        losses = formats.losses(self.get_format().name, documents)
+        return Response({"losses": [loss.to_json() for loss in losses]})
+
+
+def _with_view(stem: str, view: str) -> str:
+    return stem if view == View.FULL else f"{stem}-{view}"

@@ -4,13 +4,39 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation import formats
 from annotation.api.base import Endpoint
 from annotation.api.jobs import JobSerializer
-from annotation.services.imports import start_import
+from annotation.core.errors import InvalidError
+from annotation.models import Upload
+from annotation.services.imports import MAX_OPTION_LENGTH, OPTIONS, start_import
+from annotation.services.permissions import require_manager
 
 
 class ImportSerializer(serializers.Serializer):
-    file = serializers.FileField()
+    file = serializers.ListField(
+        # The import names an empty file, among all the upload's other problems.
+        child=serializers.FileField(allow_empty_file=True),
+        min_length=1,
+        help_text="A file or an archive. Repeat the field for several.",
+    )
+    holds = serializers.ChoiceField(Upload.Holds.choices, default=Upload.Holds.DOCUMENTS)
+    batch = serializers.CharField(required=False, help_text="The name of one that exists.")
+    skip_bad = serializers.BooleanField(
+        default=False, help_text="Import the good documents even if some are bad."
+    )
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        options: dict[str, serializers.Field] = {
+            name: serializers.CharField(
+                required=False, max_length=MAX_OPTION_LENGTH, help_text=option.help
+            )
+            for name, option in OPTIONS.items()
+        }
+        options["format"] = serializers.ChoiceField(
+            list(formats.FORMATS), required=False, help_text=OPTIONS["format"].help
+        )
+        return super().get_fields() | options
 
 
 class ImportList(Endpoint):
@@ -18,8 +44,20 @@ class ImportList(Endpoint):
 
     @extend_schema(request=ImportSerializer, responses={202: JobSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        """Import a file's documents, all or none."""
+        """Import documents, or annotations made elsewhere. Follow the job for the outcome."""
         project = self.get_project()
+        require_manager(self.user, project)  # Before the body is read.
         data = self.validate(ImportSerializer, request.data)
-        job = start_import(project=project, actor=self.user, **data)
+        batch = project.batches.filter(name=data.get("batch")).first()
+        if "batch" in data and batch is None:
+            raise InvalidError("unknown_batch", f"There is no batch named “{data['batch']}”.")
+        job = start_import(
+            project=project,
+            actor=self.user,
+            files=data["file"],
+            holds=data["holds"],
+            options={name: data[name] for name in OPTIONS if name in data},
+            batch=batch,
+            skip_bad=data["skip_bad"],
+        )
         return Response(JobSerializer(job).data, 202)

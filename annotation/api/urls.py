@@ -1,8 +1,27 @@
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
-from annotation.api import assignments, corpus, errors, imports, jobs, projects
+from annotation.api import assignments, corpus, documents, errors, imports, jobs, projects
 
 app_name = "api"
+
+# What a project's readers can have.
+results = [
+    path("corpus.<slug:format_name>", corpus.CorpusFile.as_view(), name="corpus"),
+    path("losses/<slug:format_name>/", corpus.Losses.as_view(), name="losses"),
+    path("links.<slug:format_name>", corpus.LinksFile.as_view(), name="links"),
+    path("documents/", documents.DocumentList.as_view(), name="documents"),
+    path(
+        "documents/<int:document>.<slug:format_name>",
+        corpus.DocumentFile.as_view(),
+        name="document",
+    ),
+    path("annotators/", documents.AnnotatorList.as_view(), name="annotators"),
+    path(
+        "annotators/annotator-<int:number>.<slug:format_name>",
+        corpus.AnnotatorFile.as_view(),
+        name="annotator",
+    ),
+]
 
 urlpatterns = [
     # Saves are most of the traffic, so they are matched first.
@@ -21,6 +40,6 @@ urlpatterns = [
     path("projects/<slug:slug>/claim/", assignments.Claim.as_view(), name="claim"),
     path("projects/<slug:slug>/members/", projects.MemberList.as_view(), name="members"),
     path("projects/<slug:slug>/imports/", imports.ImportList.as_view(), name="imports"),
-    path("projects/<slug:slug>/corpus.<slug:format_name>", corpus.Corpus.as_view(), name="corpus"),
+    path("projects/<slug:slug>/", include(results)),
     re_path(r"", errors.no_such_route, name="no_such_route"),
 ]

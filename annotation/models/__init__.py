@@ -15,7 +15,9 @@ from annotation.models.job import Job
 from annotation.models.member import Member, Role
 from annotation.models.merge import Merge
 from annotation.models.project import Batch, Guidelines, Project
+from annotation.models.release import Release
 from annotation.models.report import MergeCounts, Report
+from annotation.models.upload import Upload
 from annotation.models.user import ApiToken, User
 
 __all__ = [
@@ -37,9 +39,11 @@ __all__ = [
     "Merge",
     "MergeCounts",
     "Project",
+    "Release",
     "Remark",
     "Report",
     "Role",
     "Submission",
+    "Upload",
     "User",
 ]

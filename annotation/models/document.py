@@ -87,7 +87,12 @@ class Document(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["project", "doc_key"], name="doc_key_unique"),
+            # Of two imports at once, the one that finishes first gets the name.
+            models.UniqueConstraint(
+                fields=["project", "doc_key"],
+                condition=~Q(stage="importing"),
+                name="doc_key_unique",
+            ),
             models.CheckConstraint(
                 condition=Q(submitted__lte=F("taken"), taken__lte=F("places")),
                 name="places_not_exceeded",

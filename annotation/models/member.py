@@ -23,6 +23,9 @@ class Member(models.Model):
         editable=False, help_text="Has never had a role that shows other people's links."
     )
     is_active = models.BooleanField(default=True)
+    is_outside = models.BooleanField(
+        default=False, editable=False, help_text="Stands for somebody who worked in another tool."
+    )
     is_left_out = models.BooleanField(default=False, help_text="Their submissions give no votes.")
     skips_training = models.BooleanField(
         default=False, help_text="May start without the practice and qualification documents."

@@ -1,24 +1,133 @@
-"""The merged corpus, one document at a time."""
+"""The corpus as it leaves the server. Downloads and releases all take their documents from here."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
 
-from annotation.core.layer import Annotated
-from annotation.models import Merge, Project
+from django.db.models import OuterRef, QuerySet, TextChoices
 
-_CHUNK_SIZE = 20  # A document can be a whole book.
+from annotation.core.layer import Annotated, Layer
+from annotation.core.text import Text
+from annotation.models import Assignment, Document, DocumentVersion, Member, Merge, Project
+from annotation.models.document import DocumentQuerySet
+from annotation.selectors.expressions import SubqueryCount
+from annotation.selectors.imported import with_imported_details
+
+_TOKENS_PER_QUERY = 20_000
+_DOCUMENTS_PER_QUERY = 100
 
 
-def merged_documents(project: Project, *, clear: bool = False) -> Iterator[Annotated]:
-    """In import order. Each chunk is its own query, so a slow client holds no cursor open."""
-    merges = project.documents.merged().order_by("pk").values_list("merge", flat=True)
-    ids = list(merges)
-    for start in range(0, len(ids), _CHUNK_SIZE):
-        chunk = Merge.objects.filter(pk__in=ids[start : start + _CHUNK_SIZE])
-        for merge in chunk.select_related("version").order_by("document"):
-            layer = merge.layer
-            if clear:
-                layer = replace(
-                    layer, entities=layer.clear_entities or (), grades={}, clear_entities=None
-                )
-            yield Annotated(merge.version.text, layer)
+class View(TextChoices):
+    FULL = "full", "Full: every link that was kept, with its degree"
+    CLEAR = "clear", "Clear: only the links that 4/5 of the annotators share"
+
+
+class Row(NamedTuple):
+    """All that decides what a document exports. A merge never changes."""
+
+    document_id: int
+    doc_key: str
+    merge_id: int
+    changed_at: datetime
+    token_count: int
+
+
+class Corpus:
+    """The merged ones among some documents, in their order, as they are at this moment."""
+
+    def __init__(self, documents: DocumentQuerySet) -> None:
+        merged = documents.merged().order_by(*documents.query.order_by, "pk")
+        fields = "pk", "doc_key", "merge", "changed_at", "token_count"
+        self.rows = list(map(Row._make, merged.values_list(*fields)))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def token_count(self) -> int:
+        return sum(row.token_count for row in self.rows)
+
+    def digest(self, *more: object) -> str:
+        """Changes whenever an export would."""
+        return hashlib.sha256(repr((self.rows, more)).encode()).hexdigest()[:32]
+
+    def merges(self) -> Iterator[Merge]:
+        """A few at a time, each lot by its own query, so a slow client holds no cursor open."""
+        merges = Merge.objects.select_related("document__project", "version").defer("grades_json")
+        for ids in self._lots():
+            found = merges.in_bulk(ids)
+            yield from map(found.pop, ids)
+
+    def documents(self, view: str = View.FULL) -> Iterator[Annotated]:
+        return (export_merge(merge, view) for merge in self.merges())
+
+    def layers_of(self, member: Member) -> Iterator[Annotated]:
+        """What one annotator submitted."""
+        for merge in self.merges():
+            for submission in merge.submissions.filter(assignment__member=member):
+                is_same = submission.version_id == merge.version_id
+                text = _text(merge.document, merge.version if is_same else submission.version)
+                yield Annotated(text, replace(submission.layer, annotator=member.pseudonym))
+
+    def _lots(self) -> Iterator[list[int]]:
+        lot: list[int] = []
+        tokens = 0
+        for row in self.rows:
+            lot.append(row.merge_id)
+            tokens += row.token_count
+            if tokens >= _TOKENS_PER_QUERY or len(lot) == _DOCUMENTS_PER_QUERY:
+                yield lot
+                lot, tokens = [], 0
+        yield lot
+
+
+def select_documents(
+    project: Project,
+    *,
+    batch: str = "",
+    language: str = "",
+    doc_key: str = "",
+    since: datetime | None = None,
+    ordering: str = "id",
+) -> DocumentQuerySet:
+    """Merged or not, and withdrawn or not. Documents for training never enter the corpus."""
+    filters = {
+        "batch__name": batch,
+        "language": language,
+        "doc_key": doc_key,
+        "changed_at__gte": since,
+    }
+    chosen = {lookup: value for lookup, value in filters.items() if value}
+    return project.documents.filter(purpose=Document.Purpose.CORPUS, **chosen).order_by(ordering)
+
+
+def corpus_annotators(project: Project) -> QuerySet[Member]:
+    """Those with work in the corpus, and in how many of its documents."""
+    merged = Assignment.objects.holding_places().filter(
+        member=OuterRef("pk"), document__in=project.documents.merged()
+    )
+    return project.members.annotate(documents=SubqueryCount(merged)).filter(documents__gt=0)
+
+
+def export_merge(merge: Merge, view: str = View.FULL) -> Annotated:
+    document = merge.document
+    return Annotated(_text(document, merge.version), _corpus_layer(document, merge, view))
+
+
+def votes_of(merge: Merge) -> list[Layer]:
+    """The layers that were merged, each under its annotator's pseudonym."""
+    submissions = merge.submissions.select_related("assignment__member").order_by("pk")
+    return [replace(each.layer, annotator=each.assignment.member.pseudonym) for each in submissions]
+
+
+def _corpus_layer(document: Document, merge: Merge, view: str) -> Layer:
+    layer = merge.layer
+    if view == View.CLEAR:
+        layer = replace(layer, entities=layer.clear_entities or (), grades={}, clear_entities=None)
+    return with_imported_details(layer, merge.version)
+
+
+def _text(document: Document, version: DocumentVersion) -> Text:
+    return replace(version.text, language=document.language)

@@ -1,3 +1,5 @@
+from collections.abc import Iterator, Sequence
+
 from django.db.models import Func, IntegerField, QuerySet, Subquery
 
 
@@ -7,3 +9,8 @@ class SubqueryCount(Subquery):
     def __init__(self, queryset: QuerySet) -> None:
         count = Func("pk", function="COUNT", output_field=IntegerField())
         super().__init__(queryset.order_by().annotate(count=count).values("count"))
+
+
+def in_chunks(ids: Sequence[int], size: int = 500) -> Iterator[Sequence[int]]:
+    """For `pk__in`, as SQLite limits the number of a query's parameters."""
+    return (ids[start : start + size] for start in range(0, len(ids), size))

@@ -63,8 +63,9 @@ def make_document(project, marked=SAMPLE, doc_key=None, **fields):
     return store_documents(project, [parse(marked, doc_key)], **fields)[0]
 
 
-def import_file(project, name, data):
-    job = start_import(project=project, file=ContentFile(data, name), actor=manager_of(project))
+def import_file(project, name, data, **choices):
+    files = [ContentFile(data, name)]
+    job = start_import(project=project, files=files, actor=manager_of(project), **choices)
     run_jobs()
     job.refresh_from_db()
     return job

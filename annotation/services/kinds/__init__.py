@@ -2,6 +2,7 @@
 
 from annotation.services.kinds.base import Kind
 from annotation.services.kinds.chains import Chains
+from annotation.services.kinds.outside import Outside
 from annotation.services.kinds.training import Practice, Qualification
 
 # A claim tries them in this order.
@@ -11,6 +12,7 @@ KINDS: dict[str, Kind] = {
         Practice(),
         Qualification(),
         Chains(),
+        Outside(),
     )
 }
 

@@ -1,0 +1,67 @@
+"""What importing an upload would do. Planning reads the files and the project, and writes nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from annotation import formats
+from annotation.core.errors import InputError, Problem
+from annotation.core.layer import Annotated, Layer
+
+MAX_OPTION_LENGTH = 200
+_MAX_LISTED = 500  # A job's result is fetched at every poll.
+
+FORMAT = formats.Option("format", "Format", "Only if the one that was recognised is wrong.")
+ANNOTATOR = formats.Option(
+    "annotator", "Annotator", "Annotations made elsewhere: the name, if they are all one person's."
+)
+OPTIONS: Mapping[str, formats.Option] = {
+    FORMAT.name: FORMAT,
+    **formats.OPTIONS,
+    ANNOTATOR.name: ANNOTATOR,
+}
+
+
+class Entry(NamedTuple):
+    """The mentions of `document` become the markables. Each of `votes` names its annotator."""
+
+    document: Annotated
+    votes: tuple[Layer, ...] = ()
+
+
+@dataclass(slots=True)
+class Plan:
+    """`duplicates` counts the documents that the project has already."""
+
+    files: list[formats.FileContents]
+    warnings: list[Problem]
+    errors: list[Problem]
+    entries: list[Entry] = field(default_factory=list)
+    duplicates: int = 0
+
+    def raise_errors(self, *, skip_bad: bool) -> None:
+        """Skipping is no help where nothing is left."""
+        if self.errors and not (skip_bad and (self.entries or self.duplicates)):
+            raise InputError(*self.errors[:_MAX_LISTED])
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "documents": len(self.entries),
+            "duplicates": self.duplicates,
+            "tokens": sum(len(entry.document.text.tokens) for entry in self.entries),
+            "submissions": sum(len(entry.votes) for entry in self.entries),
+            "warnings": _listed(self.warnings),
+            "errors": _listed(self.errors),
+        }
+
+
+def name_taken(doc_key: str, file: str = "") -> Problem:
+    cause = "Another text already has this name. Rename one of them."
+    return Problem("doc_key_taken", cause, file, doc_key=doc_key)
+
+
+def _listed(problems: list[Problem]) -> list[dict[str, Any]]:
+    listed = problems[:_MAX_LISTED]
+    if more := len(problems) - len(listed):
+        listed.append(Problem("more_problems", f"{more:,} more are not listed."))
+    return [problem.to_json() for problem in listed]

@@ -1,0 +1,29 @@
+"""Work that was done in another tool. It arrives submitted, and has no edits."""
+
+from annotation.core.edits import Op, Work
+from annotation.core.layer import Layer
+from annotation.models import Assignment, Document, Member, Project
+from annotation.services.kinds.base import Kind
+
+
+class Outside(Kind):
+    name = "outside"
+    label = "Annotation made elsewhere"
+    claimed_by = ()
+    is_vote = True
+
+    def offer(self, member: Member) -> Document | None:
+        return None
+
+    def has_room(self, document: Document) -> bool:
+        return False
+
+    def ops(self, project: Project) -> list[Op]:
+        return []
+
+    def conclude(self, assignment: Assignment, work: Work) -> Layer:
+        return assignment.submissions.latest("pk").layer
+
+    def progress(self, assignment: Assignment, work: Work) -> tuple[int, int]:
+        count = len(self.conclude(assignment, work).mentions)
+        return count, count
