@@ -42,9 +42,8 @@ class Cast:
         for user in (self.annotator, self.manager, self.reader):
             if user.pk is None or not user.is_active:
                 continue
-            password = salted_hmac("nident.demo", user.username, algorithm="sha256").hexdigest()[
-                :16
-            ]
+            digest = salted_hmac("nident.demo", user.username, algorithm="sha256")
+            password = digest.hexdigest()[:16]
             if not user.check_password(password):
                 user.set_password(password)
                 user.save(update_fields=["password"])

@@ -10,7 +10,7 @@ class User(AbstractUser):
         default=False,
         help_text="This gives no access to anybody else's project.",
     )
-    oidc_subject = models.CharField(
+    oidc_subject = models.CharField(  # noqa: DJ001 (unique, so absence must be null)
         max_length=600,
         null=True,
         unique=True,
