@@ -1,0 +1,96 @@
+from datetime import timedelta
+
+import pytest
+from django.db import OperationalError
+from django.utils import timezone
+
+from annotation.core.errors import InvalidError
+from annotation.models import Job
+from annotation.services.jobs import SLOW, job_kind, resend_due_jobs, retry_job, run_job
+from annotation.services.jobs.queue import JOB_KINDS
+from annotation.services.jobs.run import MAX_ATTEMPTS
+from tests.support.factories import make_project, manager_of
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def enqueue():
+    """Queues a job whose handler is the given function."""
+    project = make_project()
+    yield lambda handler, **options: job_kind("trial", queue=SLOW)(handler).enqueue(
+        project=project, **options
+    )
+    del JOB_KINDS["trial"]
+
+
+def run(job):
+    run_job(job.pk)
+    job.refresh_from_db()
+    return job
+
+
+def lapse(job):
+    past = timezone.now() - timedelta(minutes=1)
+    Job.objects.filter(pk=job.pk).update(lease_until=past, sent_at=past)
+
+
+def failing(error):
+    def handler(job, progress):
+        raise error
+
+    return handler
+
+
+def test_a_message_that_comes_twice_runs_the_job_once(enqueue):
+    calls = []
+    job = enqueue(lambda job, progress: calls.append(1) or {"answer": 42})
+    assert (run(run(job)).state, job.result, calls) == ("done", {"answer": 42}, [1])
+
+
+def test_jobs_waiting_under_one_key_are_one_job(enqueue):
+    def handler(job, progress):
+        return None
+
+    first = enqueue(handler, key=7)
+    assert enqueue(handler, key=7) == first
+    assert enqueue(handler, key=8) != first
+    assert enqueue(handler) != enqueue(handler)
+    run(first)
+    assert enqueue(handler, key=7) != first
+
+
+def test_a_refusal_fails_the_job_with_its_cause_and_it_can_be_retried(enqueue):
+    job = run(enqueue(failing(InvalidError("bad_file", "Line 3 is broken."))))
+    assert (job.state, job.error["message"]) == ("failed", "Line 3 is broken.")
+    job_kind("trial", queue=SLOW)(lambda job, progress: None)
+    retry_job(job=job, actor=manager_of(job.project))
+    assert (run(job).state, job.error) == ("done", None)
+
+
+def test_a_passing_fault_is_tried_again_when_the_lease_ends_but_not_for_ever(enqueue):
+    job = run(enqueue(failing(OperationalError("The database is restarting"))))
+    assert (run(job).state, job.attempts) == ("running", 1)
+    for _ in range(MAX_ATTEMPTS):
+        lapse(job)
+        run(job)
+    assert (job.state, job.error["code"]) == ("failed", "job_interrupted")
+
+
+def test_a_worker_that_lost_its_lease_records_nothing(enqueue):
+    def handler(job, progress):
+        if job.attempts == 1:
+            lapse(job)
+            run_job(job.pk)
+        return {"attempt": job.attempts}
+
+    assert run(enqueue(handler)).result == {"attempt": 2}
+
+
+def test_the_sweep_sends_only_the_jobs_that_are_due(enqueue):
+    fresh, lost = (enqueue(lambda job, progress: None) for _ in range(2))
+    lapse(lost)
+    began = timezone.now()
+    resend_due_jobs()
+    assert list(Job.objects.filter(sent_at__gte=began)) == [lost]
+    assert fresh.sent_at < began
