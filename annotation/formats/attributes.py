@@ -22,14 +22,13 @@ HEAD, ID, RELATIONS = "minspan", "mentionid", "relations"
 OWN_NAMES = frozenset({DEGREE, SCORE, CLEAR, HEAD, ID, RELATIONS})
 
 _ESCAPED = re.compile(r"_x([0-9A-F]{4}|[0-9A-F]{6})_")
-_UNSAFE_IN_NAME = re.compile(r"^(?i:xml)|^[^A-Za-z]|[^A-Za-z0-9_]|_(?=x[0-9A-F]{4})")
+_UNSAFE_IN_NAME = re.compile(r"^(?i:xml)|^[^A-Za-z]|[^A-Za-z0-9_.-]|_(?=x[0-9A-F]{4})")
 
 
 def flatten(
     layer: Layer,
     *,
     reserved: Collection[str] = (),
-    heads: bool = True,
     relations: Iterable[Relation] = (),
 ) -> dict[Mention, dict[str, str]]:
     """Each mention's attributes, under names that suit any format and avoid the `reserved`."""
@@ -45,11 +44,11 @@ def flatten(
     for number, entity in enumerate(layer.clear_entities or (), start=1):
         for mention in in_chains.intersection(entity):
             flat[mention][CLEAR] = str(number)
-    for mention, head in layer.heads.items() if heads else ():
+    for mention, head in layer.heads.items():
         flat[mention][HEAD] = write_head(mention, head)
     for mention, values in layer.attributes.items():
         # Sorted, as storage reorders keys and the same layer must give the same bytes.
-        for name in sorted(values):
+        for name in sorted(filter(values.get, values)):
             flat[mention][escape_name(name, reserved)] = values[name]
     for number, (kind, source, target) in enumerate(relations, start=1):
         pointer = f"{quote(kind, safe=':')}>{flat[target].setdefault(ID, f'm{number}')}"
@@ -92,14 +91,14 @@ def read_score(value: float) -> Fraction:
 
 @lru_cache(maxsize=1024)
 def escape_name(name: str, reserved: frozenset[str] = frozenset()) -> str:
-    """As XML tools do it: "my name" is `my_x0020_name`."""
+    """As XML tools do it: "my name" is `my_x0020_name`. Readers lower a name in capitals."""
 
     def escape(found: str) -> str:
         point = ord(found[0])
         return f"_x{point:0{4 if point <= 0xFFFF else 6}X}_{found[1:]}"
 
     safe = _UNSAFE_IN_NAME.sub(lambda match: escape(match[0]), name)
-    return escape(safe) if safe.lower() in reserved else safe
+    return escape(safe) if safe.lower() in reserved or safe.isupper() else safe
 
 
 def unescape_name(name: str) -> str:

@@ -29,6 +29,7 @@ class Feature(Enum):
     DISCONTINUOUS = "Discontinuous mentions"
     CROSSING = "Crossing mentions of two entities"
     CROSSING_IN_ENTITY = "Crossing mentions of one entity"
+    TOUCHING = "Mentions of one entity with just an edge token in common"
     ACROSS_SENTENCES = "Mentions across sentences"
     SPEAKERS = "Speakers"
     SPACING = "Original spacing"
@@ -59,7 +60,7 @@ LANGUAGE = Option("language", "Language", "A code such as en or ca, for texts th
 IDENTITY = Option(
     "identity",
     "Identity relations",
-    "brat and WebAnno TSV: the relation types that mean coreference, separated by commas.",
+    "brat, WebAnno TSV, MMAX2: the relation types that mean coreference, with commas between.",
 )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from fractions import Fraction
 from sys import intern
 from typing import Any
@@ -29,6 +29,12 @@ def means_identity(kind: str, file: InputFile) -> bool:
 
 def relation_kind(name: str) -> str:
     return _KINDS.get(name) or re.sub("^bridge:", "bridging:", name)
+
+
+def reads_back(kind: str) -> bool:
+    """Whether a relation can go out under its own name: "synonym" would return as identity."""
+    plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", kind)
+    return bool(plain) and not _IDENTITY.fullmatch(kind) and relation_kind(kind) == kind
 
 
 def components(links: Iterable[tuple[Hashable, Hashable]]) -> dict[Hashable, int]:
@@ -119,21 +125,10 @@ class LayerBuilder:
         )
 
     def _split(self, entity: list[Mention]) -> list[list[Mention]]:
-        entity.sort(key=text_order)
-        anchor = next((each for each in entity if each not in self._not_identity), None)
-        chain: list[Mention] = []
-        parts = [chain]
-        for mention in entity:
-            kind = self._not_identity.get(mention)
-            if not kind:
-                chain.append(mention)
-                continue
-            self.grades.pop(mention, None)
-            if target := chain[-1] if chain else anchor:
-                self.relate(kind, mention, target)
-            parts.append([mention])
-            if kind == "dx" and target in self._clauses:
-                chain = parts[-1]
+        parts, relations = split_chain(entity, self._not_identity, self._clauses)
+        for relation in relations:
+            self._relations.append(relation)
+            self.grades.pop(relation.source, None)
         return parts
 
     def _describe(self, mention: Mention, values: Mapping[str, str], line: int | None) -> None:
@@ -168,6 +163,26 @@ class LayerBuilder:
                 raise self._file.error("invalid_degree", message, line)
             fraction = names.read_score(float(score))
         return Grade(int(degree.strip()), fraction)
+
+
+def split_chain(
+    mentions: Iterable[Mention], kinds: Mapping[Mention, str], clauses: Container[Mention]
+) -> tuple[list[list[Mention]], list[Relation]]:
+    """One of AnCora's chains as entities, and the `pred` and `dx` relations between them."""
+    mentions = sorted(mentions, key=text_order)
+    anchor = next((mention for mention in mentions if mention not in kinds), None)
+    chain: list[Mention] = []
+    parts, relations = [chain], []
+    for mention in mentions:
+        if mention not in kinds:
+            chain.append(mention)
+            continue
+        parts.append([mention])
+        if target := chain[-1] if chain else anchor:
+            relations.append(Relation(kinds[mention], mention, target))
+        if kinds[mention] == "dx" and chain and target in clauses:
+            chain = parts[-1]
+    return parts, relations
 
 
 def order_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:

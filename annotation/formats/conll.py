@@ -14,7 +14,7 @@ from itertools import pairwise
 from annotation.core.layer import Annotated, Layer
 from annotation.core.mention import Mention
 from annotation.core.text import ZERO_SIGN, Text
-from annotation.formats.base import Feature, Format, Parse
+from annotation.formats.base import Feature, Format, Parse, Tally
 from annotation.formats.builder import LayerBuilder
 from annotation.formats.input_file import InputFile, quoted, sections
 from annotation.formats.names import UniqueNames
@@ -32,7 +32,8 @@ _ESCAPED = {"/.": ".", "/?": "?", ZERO_SIGN: ""}
 
 
 def read(file: InputFile) -> Iterator[Parse]:
-    for number, (line, section) in enumerate(sections(file.text, _BEGIN), start=1):
+    starts = (found.start() for found in _BEGIN.finditer(file.text))
+    for number, (line, section) in enumerate(sections(file.text, starts), start=1):
         if _BEGIN.match(section) or re.search(r"^[ \t]*[^#\s]", section, re.MULTILINE):
             yield partial(_parse, file, section, line, number)
 
@@ -56,7 +57,7 @@ def _parse(file: InputFile, section: str, first_line: int, number: int) -> Annot
         kept = "\n".join("\t".join(cells[:-1]) for _, cells in rows)
         parsed = any(set(cells[4 : min(len(cells) - 1, _SPEAKER)]) - _EMPTY for _, cells in rows)
         source = seal(text, "conll", header=header, doc_key=doc_key, rows=kept, parsed=parsed)
-        text = replace(text, source={**source, "sentences": list(text.sentences)})
+        text = replace(text, source=source)
     return Annotated(text, _layer(file, rows))
 
 
@@ -164,6 +165,20 @@ def _layer(file: InputFile, rows: list[_Row]) -> Layer:
     return builder.build()
 
 
+def fit(document: Annotated, tally: Tally) -> Annotated:
+    tally["touching"] += len(_touching(document.layer))
+    return document
+
+
+def _touching(layer: Layer) -> set[Mention]:
+    """Each mention that ends on the token where another of its entity begins."""
+    found = set()
+    for entity in layer.entities:
+        starts = {start for start, end, _ in entity if start < end}
+        found |= {each for each in entity if each.start < each.end and each.end in starts}
+    return found
+
+
 def write(documents: Iterable[Annotated]) -> Iterator[str]:
     headers = UniqueNames()  # The scorer would take two documents of one name for one.
     for text, layer in documents:
@@ -183,7 +198,7 @@ def write(documents: Iterable[Annotated]) -> Iterator[str]:
 
 def _columns(text: Text, name: str) -> list[str]:
     """All but the last column, for each token."""
-    if text.source and list(text.sentences) == text.source["sentences"]:
+    if text.source:
         rows: list[str] = text.source["rows"].split("\n")
         return [row + "\t-" * (_COLUMNS - 2 - row.count("\t")) for row in rows]
     speakers = speakers_of(text)
@@ -199,12 +214,14 @@ def _columns(text: Text, name: str) -> list[str]:
 def _cells(layer: Layer) -> dict[int, str]:
     """Opens with the longest first, one-token mentions, then closes with the innermost first."""
     entity_of, mentions = layer.entity_of, layer.mentions
-    items = defaultdict(list)
+    items, touching = defaultdict(list), _touching(layer)
+    for mention in sorted(touching):  # Closed first, or the close would pair with the new open.
+        items[mention.end].append(f"{entity_of[mention]})")
     for mention in mentions:
         whole = mention.start == mention.end
         items[mention.start].append(f"({entity_of[mention]}{')' * whole}")
     for mention in reversed(mentions):
-        if mention.start != mention.end:
+        if mention.start != mention.end and mention not in touching:
             items[mention.end].append(f"{entity_of[mention]})")
     return {position: "|".join(cell) for position, cell in items.items()}
 
@@ -216,8 +233,15 @@ FORMAT = Format(
     detect=lambda head: _BEGIN.search(head) or _HEADLESS.match(head),
     read=read,
     write=write,
+    fit=fit,
     features=frozenset(
-        {Feature.CROSSING, Feature.ACROSS_SENTENCES, Feature.SPEAKERS, Feature.PARSES}
+        {
+            Feature.CROSSING,
+            Feature.TOUCHING,
+            Feature.ACROSS_SENTENCES,
+            Feature.SPEAKERS,
+            Feature.PARSES,
+        }
     ),
     unwritable=re.compile(r"\s"),
 )

@@ -6,7 +6,6 @@ Writing and warning share `fit`, so the warning cannot differ from the file.
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
 from heapq import heappop, heappush
-from itertools import chain
 from typing import Any
 
 from annotation.core.layer import Annotated, Layer
@@ -34,7 +33,11 @@ MESSAGES = {
     "stale_source": ("document's parse", "documents' parses", "left out, as the tokens changed"),
     "other_source": ("document's parse", "documents' parses", "left out"),
     "constituents": ("sentence's parse", "sentences' parses", "left out, as a mention cuts it"),
-    "entity_types": ("entity type", "entity types", "changed to the commonest of its entity"),
+    "touching": (
+        "mention that ends where the next of its entity begins",
+        "mentions that end where the next of their entity begins",
+        "written, but the official scorer will misread that",
+    ),
 }
 
 
@@ -67,18 +70,19 @@ def fit(format: Format, document: Annotated, tally: Tally) -> Annotated:
     if Feature.DISCONTINUOUS not in features:
         layer = _fill_gaps(layer, tally)
     if Feature.CROSSING not in features:
-        layer = leave_out(layer, _crossing(layer.mentions), "crossing", tally)
+        layer = _leave_out(layer, _crossing(layer.mentions), "crossing", tally)
     elif Feature.CROSSING_IN_ENTITY not in features:
-        crossing = chain.from_iterable(_crossing(each) for each in layer.entities if each[1:])
-        layer = leave_out(layer, crossing, "crossing", tally)
+        slack = int(Feature.TOUCHING in features)
+        crossing = (m for each in layer.entities if each[1:] for m in _crossing(each, slack))
+        layer = _leave_out(layer, crossing, "crossing", tally)
     text = _fit_text(text, format, tally)
-    if Feature.ACROSS_SENTENCES not in features and not text.source:
-        text = join_sentences(text, layer, tally)
+    if Feature.ACROSS_SENTENCES not in features:
+        text, layer = _fit_sentences(text, layer, tally)
     document = Annotated(text, layer)
     return format.fit(document, tally) if format.fit else document
 
 
-def leave_out(layer: Layer, mentions: Iterable[Mention], code: str, tally: Tally) -> Layer:
+def _leave_out(layer: Layer, mentions: Iterable[Mention], code: str, tally: Tally) -> Layer:
     unwanted = set(mentions)
     if not unwanted:
         return layer
@@ -86,8 +90,8 @@ def leave_out(layer: Layer, mentions: Iterable[Mention], code: str, tally: Tally
     return _move(layer, lambda mention: None if mention in unwanted else mention, tally)
 
 
-def join_sentences(text: Text, layer: Layer, tally: Tally) -> Text:
-    """A sentence break is a smaller loss than the mention that runs over it."""
+def _fit_sentences(text: Text, layer: Layer, tally: Tally) -> Annotated:
+    """A sentence break is a smaller loss than the mention over it, but two parses cannot join."""
     reach, mentions = -1, layer.mentions[::-1]
     inside = set()
     for start in sorted({*text.sentences, *text.paragraphs}):
@@ -95,12 +99,18 @@ def join_sentences(text: Text, layer: Layer, tally: Tally) -> Text:
             reach = max(reach, mentions.pop().end)
         if start <= reach:
             inside.add(start)
-    tally["sentence_breaks"] += len(inside.intersection(text.sentences))
-    return replace(
+    breaks = inside.intersection(text.sentences)
+    if breaks and text.source.get("parsed"):
+        across = (m for m in layer.mentions if text.sentence_of(m.start) != text.sentence_of(m.end))
+        return Annotated(text, _leave_out(layer, across, "across_sentences", tally))
+    tally["sentence_breaks"] += len(breaks)
+    text = replace(
         text,
+        source={} if breaks else text.source,
         sentences=tuple(start for start in text.sentences if start not in inside),
         paragraphs=tuple(start for start in text.paragraphs if start not in inside),
     )
+    return Annotated(text, layer)
 
 
 def _fit_remarks(layer: Layer, features: frozenset[Feature], tally: Tally) -> Layer:
@@ -155,11 +165,11 @@ def _move(layer: Layer, move: Callable[[Mention], Mention | None], tally: Tally)
     return moved
 
 
-def _crossing(mentions: Iterable[Mention]) -> Iterator[Mention]:
+def _crossing(mentions: Iterable[Mention], slack: int = 0) -> Iterator[Mention]:
     """Of mentions in text order, each that begins inside a kept one and ends outside it."""
     ends: list[int] = []
     for mention in mentions:
-        while ends and ends[0] < mention.start:
+        while ends and ends[0] < mention.start + slack:
             heappop(ends)
         if ends and ends[0] < mention.end:
             yield mention

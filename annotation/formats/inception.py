@@ -30,12 +30,12 @@ class Export:
     def __init__(self, names: Iterable[str]) -> None:
         self._roots = set()
         for name in names:
-            found = _USER_FILE.fullmatch(name)
+            if manifest := _MANIFEST.fullmatch(name):
+                self._roots.add(manifest["root"])
             # Without the manifest, a folder named like a file tells this layout from one with a
             # folder for each annotator.
-            if (found and _DOCUMENT_SUFFIX.search(found["document"])) or (
-                found := _MANIFEST.fullmatch(name)
-            ):
+            found = _USER_FILE.fullmatch(name)
+            if found and _DOCUMENT_SUFFIX.search(found["document"]):
                 self._roots.add(found["root"])
 
     def place_of(self, name: str) -> Place | None:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from annotation.core.checks import UNSTORABLE
@@ -93,10 +93,10 @@ def unify_lines(text: str) -> str:
     return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
 
 
-def sections(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, str]]:
-    """The text cut before each match, with the line on which each piece starts."""
+def sections(text: str, starts: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """The text cut at the offsets, with the line on which each piece starts."""
     start, line = 0, 1
-    for end in (*(match.start() for match in opening.finditer(text)), len(text)):
+    for end in (*starts, len(text)):
         piece = text[start:end]
         if piece and not piece.isspace():
             yield line, piece

@@ -24,6 +24,9 @@ class TokenIndex:
         first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
         return (first, last) if first <= last and start < end else None
 
+    def first_from(self, offset: int) -> int:
+        return bisect_left(self._starts, offset)
+
     def mention(self, ranges: Iterable[Span]) -> Mention | None:
         parts = [span for start, end in ranges if (span := self.span(start, end))]
         return Mention.from_parts(parts) if parts else None

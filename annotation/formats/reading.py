@@ -18,6 +18,7 @@ from annotation.formats.registry import FORMATS, get_format
 
 MAX_ALIKE = 20  # Problems of one kind listed for one file; the rest are counted.
 
+_EXPLAINS = ("no_tokens", "file_skipped")  # Why a file gave no document.
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|copyright|changelog)\b", re.IGNORECASE)
 _TWICE_ENCODED = re.compile("Ã[\xa0-\xbf]|â€[™œ“”˜]")
 
@@ -201,7 +202,7 @@ class _Reading:
                     result.named &= file.named
         except InputError as error:
             errors += error.problems
-        if not (result.documents or errors or any(p.code == "no_tokens" for p in file.warnings)):
+        if not (result.documents or errors or any(p.code in _EXPLAINS for p in file.warnings)):
             file.warn("no_tokens", "The file has no tokens.")
         file.release()
         self.contents.files.append(result)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from annotation.core.errors import InvalidError
-from annotation.formats import conll, jsonl, plain
+from annotation.formats import ancora, brat, conll, conllu, jsonl, mmax, muc, plain, tsv
 from annotation.formats.base import ENCODING, LANGUAGE, Format, Option
 
 # Detection asks them in this order.
@@ -11,7 +11,13 @@ FORMATS: Mapping[str, Format] = {
     format.name: format
     for format in (
         jsonl.FORMAT,
+        tsv.FORMAT,
+        conllu.FORMAT,
         conll.FORMAT,
+        ancora.FORMAT,
+        muc.FORMAT,
+        brat.FORMAT,
+        mmax.FORMAT,
         plain.FORMAT,
     )
 }

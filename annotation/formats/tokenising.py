@@ -7,7 +7,7 @@ from itertools import pairwise
 from annotation.core.segment import segment
 from annotation.core.text import Text, Token
 from annotation.formats.input_file import InputFile
-from annotation.formats.texts import starts_of
+from annotation.formats.texts import sentences_by_stops, starts_of
 
 _LOOSE_MARK = re.compile(r"(?<!\S)[.,](?!\S)")
 _ATTACHED_MARK = re.compile(r"[^\W\d]{2},(?!\S)|[^\W\d]{4}\.$", re.MULTILINE)
@@ -23,7 +23,7 @@ def tokenise(file: InputFile, doc_key: str, string: str, breaks: Collection[int]
     gaps = [string[a.end : b.start].count("\n") for a, b in pairwise(tokens)]
     sentences = [at for at, gap in enumerate(gaps, 1) if gap]
     if not sentences:
-        sentences = [at for at, token in enumerate(tokens, 1) if token.form in (".", "!", "?")]
+        sentences = sentences_by_stops([token.form for token in tokens])
     paragraphs = (at for at, gap in enumerate(gaps, 1) if gap > 1)
     return Text(
         doc_key,

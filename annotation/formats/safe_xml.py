@@ -1,0 +1,71 @@
+"""XML parsed with no DTD, no entities and no network."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lxml import etree
+
+from annotation.formats.input_file import InputFile
+
+Element = etree._Element
+
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+_PROLOGUE = re.compile(r"<\?xml\s[^<>]*>|<!DOCTYPE\s[^<>\[]*(?:\[[^\]]*\]\s*)?>", re.IGNORECASE)
+_CHUNK = 65_536
+
+
+def parse(file: InputFile) -> Element:
+    *_, root = stream(file, ())
+    return root
+
+
+def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
+    """The elements of these names as each one ends, and last of all the root."""
+    text = file.text
+    if (found := text.find("<!ENTITY")) >= 0:
+        message = "Entities are not loaded. Write their text out in full."
+        raise file.error("xml_entity", message, text.count("\n", 0, found) + 1)
+    # Without its DOCTYPE, an unknown entity is an error, where it would be dropped in silence.
+    head = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), text[:_CHUNK], count=2)
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for tag in tags or ["-"] for name in (tag, tag.upper())],
+        resolve_entities=False,
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        for start in range(0, len(text), _CHUNK):
+            parser.feed(text[start : start + _CHUNK] if start else head)
+            yield from (element for _, element in parser.read_events())
+        root = parser.close()
+        yield from (element for _, element in parser.read_events())
+    except etree.XMLSyntaxError as error:
+        yield from (element for _, element in parser.read_events())
+        file.begin(None)
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
+        message = f"This is not well-formed XML: {cause}."
+        raise file.error("invalid_xml", message, error.lineno) from None
+    yield root
+
+
+def name_of(element: Element) -> str:
+    """In lower case, and without a namespace."""
+    return str(element.tag).rpartition("}")[2].lower()
+
+
+def attributes_of(element: Element) -> dict[str, str]:
+    """Names in capitals are lowered, and those in a namespace are left out."""
+    pairs = ((str(name), str(value)) for name, value in element.items())
+    return {name.lower() if name.isupper() else name: v for name, v in pairs if name[0] != "{"}
+
+
+def legal(value: str) -> str:
+    return ILLEGAL.sub("_", value)
+
+
+def serialise(element: Element) -> str:
+    return etree.tostring(element, encoding="unicode", with_tail=False)
