@@ -6,6 +6,7 @@ break is also a constraint, since `select_for_update` does nothing on SQLite.
 
 from annotation.models.adjudication import Decision
 from annotation.models.assignment import Assignment, EditBatch, Remark, Submission
+from annotation.models.assistant import AssistantWeights
 from annotation.models.case import Case, CaseIndex
 from annotation.models.document import Document, DocumentVersion
 from annotation.models.event import Event
@@ -23,6 +24,7 @@ from annotation.models.user import ApiToken, User
 __all__ = [
     "ApiToken",
     "Assignment",
+    "AssistantWeights",
     "Batch",
     "Case",
     "CaseIndex",

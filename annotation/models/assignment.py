@@ -35,6 +35,7 @@ class Assignment(models.Model):
         MANAGER = "manager", "Released by a manager"
         LEFT_OUT = "left_out", "Left out by a manager"
         NOT_NEEDED = "not_needed", "No longer needed"
+        OUTDATED = "outdated", "The markables have changed since"
 
     EXPLICIT_KINDS = ("grading", "features")
     UNFINISHED = (State.OPEN, State.IN_PROGRESS)
@@ -48,6 +49,7 @@ class Assignment(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
     revision = models.PositiveIntegerField(default=0)
     active_seconds = models.FloatField(default=0)
+    offers = models.JSONField(null=True, help_text="Suggestions in the submitted work, by fate.")
     release_cause = models.CharField(max_length=20, choices=Cause, blank=True)
     skip_reason = models.TextField(blank=True)
     reopen_reason = models.TextField(blank=True, help_text="Set while a request is waiting.")

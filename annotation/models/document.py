@@ -36,6 +36,8 @@ class Document(models.Model):
 
     class Stage(models.TextChoices):
         IMPORTING = "importing"
+        PROPOSING = "proposing", "Proposing markables"
+        REVIEW = "review", "Awaiting markable review"
         READY = "ready"
 
     class Purpose(models.TextChoices):
@@ -50,6 +52,7 @@ class Document(models.Model):
     doc_key = models.CharField(max_length=MAX_DOC_KEY_LENGTH)
     fingerprint = models.CharField(max_length=64, help_text="Of the words as they were imported.")
     language = models.CharField(max_length=35, blank=True)
+    genre = models.CharField(max_length=50, blank=True)
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.READY)
     purpose = models.CharField(max_length=20, choices=Purpose, default=Purpose.CORPUS)
     is_withdrawn = models.BooleanField(default=False)
@@ -129,6 +132,12 @@ class DocumentVersion(models.Model):
     text_json = models.JSONField()
     markables_json = models.JSONField()
     reference_json = models.JSONField(null=True, help_text="The imported layer. Managers only.")
+    segments = models.JSONField(
+        default=list, help_text="The first token of each topic segment after the first."
+    )
+    proposed_from = models.CharField(
+        max_length=100, blank=True, help_text="Empty where the markables were imported."
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from annotation.assist import MarkableOptions
 from annotation.core.errors import InvalidError
 from annotation.merge import MergeSettings
 from annotation.models.fields import ShareField
@@ -17,6 +18,7 @@ class Project(MethodOptions):
         """The kinds of assignment that a project can give to its N blind annotators."""
 
         CHAINS = "chains", "Chains: put each given markable in an entity"
+        FREE = "free", "Free marking: each annotator marks their own mentions, and chains them"
         FAST_TRACK = "fast_track", "Fast-track: mark each pronoun's antecedents (partial chains)"
 
     class Reading(models.TextChoices):
@@ -82,6 +84,25 @@ class Project(MethodOptions):
         default="1/2",
         help_text="A score up to this is degree 2, strong near-identity. Above it is identity.",
     )
+
+    spacy_model = models.CharField(max_length=100, blank=True)
+    mark_appositions = models.BooleanField(default=True)
+    mark_predicates = models.BooleanField(default=True)
+    mark_relative_pronouns = models.BooleanField(default=False)
+    mark_first_and_second_person = models.BooleanField(default=True)
+    review_imports = models.BooleanField(default=False)
+    passes = models.PositiveSmallIntegerField(
+        default=1,
+        choices=[(1, "One: link each mention as it is marked"), (2, "Two: mark, then link")],
+    )
+
+    suggest_strings = models.BooleanField(default=False)
+    suggest_entities = models.BooleanField(default=False)
+    assistant_mark = models.PositiveSmallIntegerField(
+        default=70, validators=[MaxValueValidator(100)]
+    )
+    had_suggestions = models.BooleanField(default=False, editable=False)
+
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -104,6 +125,19 @@ class Project(MethodOptions):
     def uses_methods(self) -> bool:
         """Whether any of the papers' other methods has figures to keep."""
         return self.is_partial or self.uses_explicit or self.uses_pairs or bool(self.scheme_json)
+
+    @property
+    def has_suggestions(self) -> bool:
+        return self.suggest_strings or self.suggest_entities
+
+    @property
+    def markable_options(self) -> MarkableOptions:
+        return MarkableOptions(
+            appositions=self.mark_appositions,
+            predicates=self.mark_predicates,
+            relative_pronouns=self.mark_relative_pronouns,
+            first_and_second_person=self.mark_first_and_second_person,
+        )
 
     @property
     def merge_settings(self) -> MergeSettings:

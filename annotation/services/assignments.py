@@ -63,6 +63,7 @@ def reopen_assignment(*, assignment: Assignment, actor: User) -> None:
     assignment = lock_assignment(assignment)
     if assignment.state != Assignment.State.SUBMITTED:
         raise ConflictError("not_submitted", "Only submitted work can be reopened.")
+    KINDS[assignment.kind].require_reopenable()
     _require_eligible(member, KINDS[assignment.kind], assignment.document)
     mark_unfinished(assignment)
     settle(assignment.document)

@@ -67,6 +67,7 @@ def skip_assignment(*, assignment: Assignment, reason: str, actor: User) -> None
 @transaction.atomic
 def request_reopening(*, assignment: Assignment, reason: str, actor: User) -> None:
     require_owner(actor, assignment)
+    KINDS[assignment.kind].require_reopenable()
     submitted = Assignment.objects.filter(pk=assignment.pk, state=Assignment.State.SUBMITTED)
     if not submitted.update(reopen_reason=reason):
         raise ConflictError("not_submitted", "Only submitted work can be reopened.")

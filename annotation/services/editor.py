@@ -29,7 +29,7 @@ def describe_assignment(assignment: Assignment) -> dict[str, Any]:
         "text": describe_text(version.text, document.language),
         "mentions": [
             describe_markable(markable) | {"entity": entity_of.get(markable.id)}
-            for markable in version.markables
+            for markable in (version.markables if kind.shows_markables else ())
         ],
         "log": log,
         "guidelines": guidelines_html(project),

@@ -58,7 +58,8 @@ def set_places(document: Document, places: int) -> None:
 
 def give_assignment(*, document: Document, member: Member, kind: str, is_vote: bool) -> Assignment:
     """Somebody who had the locked document before gets their draft back."""
-    assignment, created = Assignment.objects.get_or_create(
+    resumable = Assignment.objects.exclude(release_cause=Assignment.Cause.OUTDATED)
+    assignment, created = resumable.get_or_create(
         document=document,
         member=member,
         kind=kind,

@@ -4,12 +4,14 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 
 from annotation.core.errors import ConflictError, ForbiddenError, InvalidError
-from annotation.models import Assignment, Guidelines, Member, Project, Role, User
+from annotation.models import Assignment, Document, Guidelines, Member, Project, Role, User
 from annotation.selectors.guidelines import preset_markdown
 from annotation.services.history import log_event
 from annotation.services.merges import remerge_job
+from annotation.services.opening import open_documents
 from annotation.services.permissions import require_manager
 from annotation.services.places import lock_document, set_places
 from annotation.services.weights import adopt_suggested_weights
@@ -20,6 +22,7 @@ def create_project(*, actor: User, guidelines: str | None = None, **settings: An
     if not actor.may_create_projects:
         raise ForbiddenError("may_not_create_projects", "Your account may not create projects.")
     project = Project(**settings)
+    project.had_suggestions = project.has_suggestions
     _validate(project)
     try:
         project.save()
@@ -44,12 +47,16 @@ def update_project(*, project: Project, actor: User, **settings: Any) -> Project
         raise ConflictError("work_has_begun", "The task cannot change once work has begun.")
     for name, value in changes.items():
         setattr(project, name, value)
+    project.had_suggestions |= project.has_suggestions
     _validate(project)
     project.save()
     if "annotators_per_document" in changes:
         _resize_unmerged(project)
     if changes.get("method") == Project.Method.CONSENSUS:
         adopt_suggested_weights(project)
+    if "task" in changes:
+        unmarked = Q(markable_count=0) | ~Q(stage=Document.Stage.READY)
+        open_documents(project, project.documents.filter(unmarked))
     if project.merge_settings != merge_settings:
         remerge_job.enqueue(project=project, key="all", actor=actor)
     log_event("changed the settings", actor=actor, project=project, **changes)

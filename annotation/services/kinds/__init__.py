@@ -2,7 +2,9 @@
 
 from annotation.services.kinds.base import Kind
 from annotation.services.kinds.chains import Chains
+from annotation.services.kinds.free import FreeMarking
 from annotation.services.kinds.outside import Outside
+from annotation.services.kinds.review import MarkableReview
 from annotation.services.kinds.training import Practice, Qualification
 
 # A claim tries them in this order.
@@ -12,6 +14,8 @@ KINDS: dict[str, Kind] = {
         Practice(),
         Qualification(),
         Chains(),
+        FreeMarking(),
+        MarkableReview(),
         Outside(),
     )
 }

@@ -21,6 +21,7 @@ class Kind(ABC):
     claimed_by: ClassVar[tuple[Role, ...]] = (Role.ANNOTATOR,)
     is_vote: ClassVar[bool] = False
     may_skip: ClassVar[bool] = True
+    shows_markables: ClassVar[bool] = True
 
     @abstractmethod
     def offer(self, member: Member) -> Document | None:
@@ -62,6 +63,10 @@ class Kind(ABC):
     def judge(self, assignment: Assignment, layer: Layer) -> dict[str, Any] | None:
         """What the author is told on submitting."""
         return None
+
+    def require_reopenable(self) -> None:
+        """Refuses if submitted work of this kind cannot be taken up again."""
+        return
 
     def after_submit(self, submission: Submission) -> None:
         """Runs in the submission's transaction, with the document locked."""

@@ -10,6 +10,9 @@ from annotation.core.markable import Markable
 from annotation.core.text import Text
 from annotation.models import Assignment, Project
 from annotation.services.kinds.base import Kind, Vote
+from annotation.services.kinds.suggesting import Suggesting
+
+_UNSURE = {"ucoref": "yes"}
 
 
 class Chaining(Kind):
@@ -27,7 +30,7 @@ class Chaining(Kind):
         return sum(markable.id in entity_of for markable in markables), len(markables)
 
 
-class Chains(Chaining, Vote):
+class Chains(Suggesting, Chaining, Vote):
     name = "chains"
     label = "Annotation"
 
@@ -38,12 +41,14 @@ def chain_markables(text: Text, markables: Sequence[Markable], work: Work) -> La
     entities = defaultdict(list)
     for markable in markables:
         entities[entity_of[markable.id]].append(markable.mention)
+    attributes = {
+        markable.mention: {**markable.attributes, **(_UNSURE if unsure.get(markable.id) else {})}
+        for markable in markables
+    }
     return Layer.of(
         entities.values(),
         heads={markable.mention: markable.head for markable in markables if markable.head},
-        attributes={
-            markable.mention: {"ucoref": "yes"} for markable in markables if unsure.get(markable.id)
-        },
+        attributes={mention: values for mention, values in attributes.items() if values},
     )
 
 

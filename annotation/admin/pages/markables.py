@@ -1,0 +1,108 @@
+"""The documents whose markables wait for a review, and how markables are proposed."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import F, Prefetch
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
+from annotation.assist import WORD_LISTS, check_model, installed_models
+from annotation.core.errors import InvalidError
+from annotation.models import Document, Job, Project, Role
+from annotation.selectors.markables import open_reviews
+from annotation.services.opening import propose_again, propose_job
+from annotation.services.projects import update_project
+from annotation.services.reviews import start_review
+
+
+class ProposalForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        labels = {
+            "spacy_model": "spaCy model",
+            "mark_appositions": "Mark appositions: “Ana, [the mayor]”",
+            "mark_predicates": "Mark predicates: “She is [the mayor]”",
+            "mark_relative_pronouns": "Mark relative pronouns: “the mayor [who] left”",
+            "mark_first_and_second_person": "Mark first and second person: “[I] told [you]”",
+            "review_imports": "Also review markables that come with an imported file",
+        }
+        fields = list(labels)
+        widgets = {"spacy_model": forms.TextInput(attrs={"list": "models", "spellcheck": "false"})}
+        help_texts = {
+            "spacy_model": "For text with no syntax of its own. Leave it empty to use any model "
+            "that is installed for a document's language, or else word lists.",
+        }
+
+    def clean_spacy_model(self) -> str:
+        name: str = self.cleaned_data["spacy_model"]
+        try:
+            if name not in ("", WORD_LISTS):
+                check_model(name)
+        except InvalidError as error:
+            raise forms.ValidationError(error.message) from error
+        return name
+
+
+class PassesForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["passes"]
+
+
+@project_page
+class Markables(ProjectPage):
+    name = "markables"
+    route = "markables/"
+    title = "Markables"
+    nav = Nav(SET_UP, 30)
+
+    def form(self, data: Any = None) -> forms.ModelForm:
+        form_class = PassesForm if self.project.task == Project.Task.FREE else ProposalForm
+        # A model form writes on its instance while it validates, so it gets a copy.
+        return form_class(data, instance=Project.objects.get(pk=self.project.pk), label_suffix="")
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        stages = (Document.Stage.PROPOSING, Document.Stage.REVIEW)
+        waiting = self.project.documents.filter(stage__in=stages, is_withdrawn=False)
+        reviews = open_reviews().select_related("member__user")
+        rows = (
+            waiting.annotate(source=F("version__proposed_from"))
+            .prefetch_related(Prefetch("assignments", reviews, to_attr="reviews"))
+            .order_by("pk")
+        )
+        last_job = self.project.jobs.filter(kind=propose_job.name).order_by("pk").last()
+        is_stuck = last_job and last_job.state == Job.State.FAILED
+        return super().get_context_data(**{"form": self.form()} | kwargs) | {
+            "page": self.paginate(rows),
+            "job": last_job if last_job and last_job.is_pending else None,
+            "failure": last_job.error if last_job and is_stuck else None,
+            "from_word_lists": waiting.filter(version__proposed_from=WORD_LISTS).count(),
+            "has_reviewers": self.project.members.filter(
+                role=Role.REVIEWER, is_active=True
+            ).exists(),
+            "installed": installed_models(),
+            "word_lists": WORD_LISTS,
+        }
+
+    def do_save(self) -> HttpResponse | None:
+        form = self.form(self.request.POST)
+        if not form.is_valid():
+            return self.show(form=form)
+        update_project(project=self.project, actor=self.user, **form.cleaned_data)
+        if set(form.changed_data) - {"review_imports", "passes"}:
+            propose_again(project=self.project, actor=self.user)
+        self.succeed("Saved.")
+        return None
+
+    def do_propose(self) -> None:
+        propose_again(project=self.project, actor=self.user)
+
+    def do_review(self) -> HttpResponse:
+        document = self.posted(self.project.documents.all(), "document")
+        member = self.project.members.filter(user=self.user, is_active=True).first()
+        if member is None:
+            raise InvalidError("not_a_member", "Add yourself to the project's people first.")
+        assignment = start_review(document=document, member=member, actor=self.user)
+        return redirect("editor", assignment.pk)

@@ -1,0 +1,100 @@
+"""Adding plain text, pasted or from files."""
+
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from annotation.admin.page import DATA, Nav, ProjectPage, project_page
+from annotation.core.errors import NIdentError
+from annotation.core.layer import Annotated
+from annotation.models import Batch, Project
+from annotation.services.texts import add_texts, read_pasted, read_text_file
+
+# The text is split while the manager waits. Anything larger goes through an import job.
+_MAX_SIZE = 500_000
+_TOO_LARGE = "This is more than 500,000 characters. Upload it on the Import page instead."
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput(attrs={"accept": ".txt,.text,.md,text/plain"})
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        return [forms.FileField.clean(self, file) for file in data or ()]
+
+
+class TextForm(forms.Form):
+    name = forms.CharField(
+        max_length=200, required=False, help_text="For pasted text. A file keeps its own name."
+    )
+    text = forms.CharField(
+        required=False,
+        strip=False,
+        widget=forms.Textarea(attrs={"rows": 12, "dir": "auto"}),
+        help_text="Leave a blank line between paragraphs. Every character is kept as it is.",
+    )
+    files = FilesField(label="Or text files", required=False, help_text="One document each.")
+    language = forms.SlugField(
+        max_length=35, required=False, help_text="A code such as en, ca, es or fr."
+    )
+    genre = forms.CharField(
+        max_length=50,
+        required=False,
+        help_text="Such as news. The learning assistant keeps its weights within a genre.",
+    )
+    batch = forms.ModelChoiceField(Batch.objects.none(), required=False, empty_label="None")
+
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args, initial={"language": project.language}, label_suffix="")
+        self.fields["batch"].queryset = project.batches.all()  # type: ignore[attr-defined]
+        if not project.batches.exists():
+            del self.fields["batch"]
+
+    def clean(self) -> None:
+        text, files = self.cleaned_data.get("text", ""), self.cleaned_data.get("files", [])
+        if len(text) + sum(file.size for file in files) > _MAX_SIZE:
+            raise forms.ValidationError(_TOO_LARGE)
+        if not (text.strip() or files or self.errors):
+            self.add_error("text", "Paste some text, or choose a file.")
+        if text.strip() and self.cleaned_data.get("name") == "":
+            self.add_error("name", "Give the pasted text a name.")
+
+    def texts(self) -> list[Annotated]:
+        name, text, language = (self.cleaned_data[each] for each in ("name", "text", "language"))
+        texts = [read_pasted(name, text, language=language)] if text.strip() else []
+        for file in self.cleaned_data["files"]:
+            texts.extend(read_text_file(file.name, file.read(), language=language))
+        return texts
+
+
+@project_page
+class AddText(ProjectPage):
+    name = "text"
+    route = "text/"
+    title = "Add text"
+    nav = Nav(DATA, 5)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(**{"form": TextForm(self.project)} | kwargs)
+
+    def do_add(self) -> HttpResponse:
+        form = TextForm(self.project, self.request.POST, self.request.FILES)
+        if not form.is_valid():
+            return self.show(form=form)
+        genre, batch = form.cleaned_data["genre"], form.cleaned_data.get("batch")
+        try:
+            added = add_texts(
+                project=self.project, texts=form.texts(), genre=genre, batch=batch, actor=self.user
+            )
+        except NIdentError as error:
+            form.add_error(None, error.message)  # A redirect would lose what was pasted.
+            return self.show(form=form)
+        self.succeed(f"Added {added[0] if len(added) == 1 else f'{len(added)} documents'}.")
+        is_open = self.project.task == Project.Task.FREE
+        return redirect(self.url("documents" if is_open else "markables"))

@@ -1,0 +1,71 @@
+"""The record of suggestions. The editor makes them; the log says what became of each."""
+
+from collections import Counter
+from typing import Any
+
+from annotation.core.edits import INTEGER, MENTION, Bounds, Op, Type, Work, one_of
+from annotation.core.text import Text
+from annotation.core.wording import Wording
+
+SOURCES = ("string", "assistant")
+FATES = ("accepted", "declined", "unanswered")
+
+_MAX_WEIGHTS = 300
+
+
+def _is_model(value: Any, bounds: Bounds) -> bool:
+    return (
+        isinstance(value, dict)
+        and len(value) <= _MAX_WEIGHTS
+        and all(name.isascii() and name.isprintable() and len(name) <= 40 for name in value)
+        and all(
+            isinstance(pair, list)
+            and len(pair) == 2
+            and all(type(each) in (int, float) and abs(each) < 1e9 for each in pair)
+            for pair in value.values()
+        )
+    )
+
+
+_ENTITY = Type(
+    'an entity\'s number or "new"',
+    lambda value, bounds: value == "new" or INTEGER.accepts(value, bounds),
+)
+
+# An offer is saved as unanswered when it is shown, and again when the annotator decides.
+OFFER = Op(
+    "offer",
+    {"source": one_of(*SOURCES), "mention": MENTION, "entity": _ENTITY},
+    "fate",
+    one_of(*FATES),
+)
+WEIGHTS = Op(
+    "weights",
+    {"source": one_of("assistant")},
+    "value",
+    Type("a feature's name for each pair of numbers", _is_model),
+)
+OFFER_OPS = (OFFER, WEIGHTS)
+
+
+def count_offers(work: Work) -> dict[str, dict[str, int]]:
+    """By source, then by fate."""
+    counts = Counter((source, fate) for (source, _, _), fate in work.values(OFFER).items())
+    return {source: {fate: counts[source, fate] for fate in FATES} for source in SOURCES}
+
+
+def describe_wording(text: Text) -> dict[str, Any]:
+    """The word lists that the editor's suggestions need, cut to the words of this text."""
+    wording = Wording(text)
+    lexicon, words = wording.lexicon, set(wording.words)
+    tables = {name: getattr(lexicon, name) for name in ("pronouns", "determiners", "persons")}
+    lists = {name: getattr(lexicon, name) for name in ("linkers", "premodifiers", "function_words")}
+    return {
+        "head_last": lexicon.head_last,
+        "names": sorted(wording.names),
+        **{name: sorted(words & listed) for name, listed in lists.items()},
+        **{
+            name: {word: table[word] for word in sorted(words & table.keys())}
+            for name, table in tables.items()
+        },
+    }

@@ -1,0 +1,36 @@
+"""Words that nearly always belong to a markable. The editor points out those that do not."""
+
+from typing import Literal, NamedTuple
+
+from annotation.assist.phrases import MarkableOptions
+from annotation.assist.wordlists import phrases_from_words
+from annotation.core.text import Text
+from annotation.core.wording import Wording
+
+# These determiners are as often pronouns, conjunctions or prepositions.
+_UNRELIABLE = frozenset({"that", "this", "these", "those", "all", "both", "no", "ce", "des"})
+
+
+class Cue(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["pronoun", "name", "determiner"]
+
+
+def markable_cues(text: Text, options: MarkableOptions) -> list[Cue]:
+    wording, cues = Wording(text), []
+    for phrase in phrases_from_words(text, wording):
+        start, end, _ = phrase.mention
+        if pronoun := wording.pronoun(phrase.mention):
+            if options.wants(phrase._replace(person=pronoun.person)):
+                cues.append(Cue(start, end, "pronoun"))
+        elif wording.words[phrase.head] in wording.names:
+            cues.append(Cue(start, end, "name"))
+    taken = {cue.start for cue in cues}
+    determiners = wording.lexicon.determiners.keys() - _UNRELIABLE
+    cues.extend(
+        Cue(position, position, "determiner")
+        for position, word in enumerate(wording.words[:-1])
+        if word in determiners and position not in taken and wording.words[position + 1].isalnum()
+    )
+    return sorted(cues)

@@ -1,0 +1,53 @@
+"""Pronouns and names from word lists and capitals: all that can be found with no parser."""
+
+from collections.abc import Iterator
+
+from annotation.assist.phrases import Phrase
+from annotation.core.mention import Mention
+from annotation.core.text import Text
+from annotation.core.wording import Wording
+
+
+def phrases_from_words(text: Text, wording: Wording) -> Iterator[Phrase]:
+    for sentence in text.sentence_ranges:
+        yield from _pronouns(sentence, wording)
+        yield from _names(sentence, wording)
+
+
+def _pronouns(sentence: range, wording: Wording) -> Iterator[Phrase]:
+    for position in sentence:
+        mention = Mention(position, position)
+        features = wording.pronoun(mention)
+        # A hyphen or a leading apostrophe ties the word to a verb, so it is no article.
+        is_clitic = wording.forms[position][:1] in "-'’"
+        if features and (is_clitic or wording.words[position] not in wording.lexicon.homographs):
+            yield Phrase(mention, position, "relative" if features.role == "relative" else "")
+
+
+def _names(sentence: range, wording: Wording) -> Iterator[Phrase]:
+    lexicon, words = wording.lexicon, wording.words
+    covered = sentence.start
+    for start in sentence:
+        if start < covered or not wording.is_name(start):
+            continue
+        end = _end_of_name(start, sentence.stop, wording)
+        covered = end + 1
+        head = end if lexicon.head_last else start
+        before = words[start - 1] if start > sentence.start else ""
+        if before == "the" or (not lexicon.head_last and before in lexicon.determiners):
+            start -= 1
+        if covered < sentence.stop and words[covered] == "'s":
+            end += 1
+        yield Phrase(Mention(start, end), head)
+
+
+def _end_of_name(start: int, stop: int, wording: Wording) -> int:
+    """A name runs over capitalised words, and over the particles and hyphens between them."""
+    end = start
+    for position in range(start + 1, stop):
+        word = wording.words[position]
+        if wording.forms[position][:1].isupper() and word not in wording.lexicon.function_words:
+            end = position
+        elif word != "-" and word not in wording.lexicon.name_particles:
+            break
+    return end

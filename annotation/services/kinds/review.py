@@ -1,0 +1,80 @@
+"""Markable review: one person checks and mends the markables, and approves them."""
+
+from dataclasses import replace
+from typing import Any
+
+from annotation.assist import WORD_LISTS, Marked, apply_marking, markable_cues, work_left
+from annotation.assist.marking import REVIEW_OPS
+from annotation.core.edits import Op, Work
+from annotation.core.errors import ConflictError, InvalidError
+from annotation.core.layer import Layer
+from annotation.models import Assignment, Document, Member, Project, Remark, Role, Submission
+from annotation.selectors.markables import REVIEW, next_review, open_reviews
+from annotation.selectors.work import edit_log, working_version
+from annotation.services.kinds.base import Kind
+
+
+class MarkableReview(Kind):
+    name = REVIEW
+    label = "Markable review"
+    claimed_by = (Role.REVIEWER, Role.MANAGER)
+
+    def offer(self, member: Member) -> Document | None:
+        return next_review(member)
+
+    def has_room(self, document: Document) -> bool:
+        is_marked = document.stage in (Document.Stage.REVIEW, Document.Stage.READY)
+        is_taken = open_reviews().filter(document=document).exists()
+        return is_marked and not (document.is_withdrawn or is_taken)
+
+    def ops(self, project: Project) -> list[Op]:
+        return list(REVIEW_OPS)
+
+    def describe(self, assignment: Assignment) -> dict[str, Any]:
+        document, version = assignment.document, working_version(assignment)
+        text = replace(version.text, language=document.language)
+        is_correction = document.stage == Document.Stage.READY and assignment.is_unfinished
+        is_bare = version.proposed_from == WORD_LISTS and not is_correction
+        remarks = Remark.objects.filter(
+            assignment__document=document, kind=Remark.Kind.WRONG, is_handled=False
+        ).exclude(assignment__kind=Project.Task.FREE)
+        return {
+            "correction": is_correction,
+            "source": version.proposed_from,
+            "advice": work_left(text) if is_bare else "",
+            "segments": version.segments,
+            "cues": markable_cues(text, document.project.markable_options),
+            "reported": sorted(set(remarks.values_list("mention", flat=True))),
+        }
+
+    def conclude(self, assignment: Assignment, work: Work) -> Layer:
+        """A record of what was approved, on the repaired tokens."""
+        markables = _marked(assignment, work).markables
+        if not markables and assignment.document.project.task != Project.Task.FREE:
+            raise InvalidError(
+                "no_markables",
+                "There is no markable to approve. Select some words to add one, or ask a manager "
+                "to withdraw the document.",
+            )
+        return Layer.of([markable.mention] for markable in markables)
+
+    def progress(self, assignment: Assignment, work: Work) -> tuple[int, int]:
+        return 0, 0  # No markable needs a decision: what is not mended is approved as it stands.
+
+    def require_reopenable(self) -> None:
+        raise ConflictError(
+            "markables_approved",
+            "Approved markables are frozen. A manager can start a correction of the document.",
+        )
+
+    def after_submit(self, submission: Submission) -> None:
+        # Corrections submit other people's work again, and so import every kind.
+        from annotation.services.corrections import approve_markables
+
+        assignment = submission.assignment
+        approve_markables(assignment.document, _marked(assignment, Work(edit_log(assignment))))
+
+
+def _marked(assignment: Assignment, work: Work) -> Marked:
+    version = assignment.document.current
+    return apply_marking(version.text, version.markables, work, segments=version.segments)
