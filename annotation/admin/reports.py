@@ -1,22 +1,13 @@
 """What the pages that show stored reports have in common."""
 
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
 from annotation.admin.figures import FigurePage
-from annotation.agreement import MEASURES
 from annotation.models import Member
-from annotation.reports.table import COEFFICIENT, SCORE, Cell, Column, Table
+from annotation.reports.table import Cell
 from annotation.selectors.reports import refresh_job, stored_report
 from annotation.services.reports import refresh_reports
-
-# A column for each of `Comparison.figures`.
-FIGURE_COLUMNS = {
-    "masi": Column("MASI", COEFFICIENT, "Alpha"),
-    "passonneau": Column("Passonneau", COEFFICIENT, "Alpha"),
-    "conll_f1": Column("CoNLL", SCORE, "F1"),
-} | {name: Column(label, SCORE, "F1") for name, label in MEASURES.items()}
 
 
 class ReportPage(FigurePage):
@@ -50,15 +41,3 @@ class ReportPage(FigurePage):
 
     def do_refresh(self) -> None:
         refresh_reports(project=self.project, actor=self.user)
-
-
-def scores_table(summaries: Mapping[str, Mapping[str, Any]]) -> Table:
-    """Recall, precision and F1 by measure, side by side for each named `Scores.summary`."""
-    parts = {"recall": "Recall", "precision": "Precision", "f1": "F1"}
-    columns = [Column(label, SCORE, name) for name in summaries for label in parts.values()]
-    conll = [value for each in summaries.values() for value in ("", "", each["conll_f1"])]
-    rows = [
-        [label, *(each[measure][part] for each in summaries.values() for part in parts)]
-        for measure, label in MEASURES.items()
-    ]
-    return Table([Column("Measure"), *columns], [["CoNLL", *conll], *rows])

@@ -6,6 +6,7 @@ from annotation.agreement.breakdown import DISTANCES, break_down
 from annotation.agreement.counts import Counts, Score, Share, add_json, ratio
 from annotation.agreement.evaluation import Evaluation, Outcome, Outcomes, evaluate, outcomes
 from annotation.agreement.habits import FLAGS, Habits
+from annotation.agreement.matching import Matching, match_documents
 from annotation.agreement.scores import MEASURES, Scores, score_layers
 from annotation.agreement.team import Agreement, Comparison, measure_agreement
 from annotation.agreement.weights import joins_by_annotator, weigh
@@ -22,6 +23,7 @@ __all__ = [
     "Estimate",
     "Evaluation",
     "Habits",
+    "Matching",
     "Outcome",
     "Outcomes",
     "Score",
@@ -32,6 +34,7 @@ __all__ = [
     "break_down",
     "evaluate",
     "joins_by_annotator",
+    "match_documents",
     "measure_agreement",
     "outcomes",
     "ratio",

@@ -15,6 +15,7 @@ from itertools import combinations
 
 from annotation.agreement.counts import Counts
 from annotation.agreement.overlap import Overlap, Partition
+from annotation.agreement.partial import comparable
 from annotation.core.layer import Layer
 
 
@@ -84,7 +85,7 @@ class Alpha(Counts):
 
 
 def alpha_of(layers: Sequence[Layer]) -> Alpha:
-    partitions = [Partition(layer.entities) for layer in layers]
+    partitions = [Partition(layer.entities) for layer in comparable(layers)]
     return Alpha.of(partitions, (Overlap(*pair) for pair in combinations(partitions, 2)))
 
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from annotation.agreement.counts import Counts, Score, ratio
 from annotation.agreement.overlap import Overlap, Partition, restrict
-from annotation.agreement.scores import Scores, pronouns_of, score_layers
+from annotation.agreement.partial import decided_mentions, pronouns_of
+from annotation.agreement.scores import Scores, score_layers
 from annotation.core.layer import DEGREES, IDENTITY, Entity, Layer
 from annotation.core.mention import Mention
 
@@ -122,8 +123,8 @@ def _sure_and_possible(key: Layer, response: Layer) -> Score:
     sides = sure_entities(key), key.entities, response.entities
     if not key.partial:
         return _links_found(*sides)
-    # A partial key speaks only of the links from one of its pronouns to another of its mentions.
-    mentions = set(key.entity_of)
+    # A partial key speaks only of the links that have one of its pronouns at an end.
+    mentions = decided_mentions(key)
     every, without_pronouns = (
         _links_found(*(restrict(side, among) for side in sides)).to_json()
         for among in (mentions, mentions - pronouns_of(key))

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from annotation.agreement.alignment import align
 from annotation.agreement.counts import Counts, Score
 from annotation.agreement.overlap import Overlap, Partition, links_among, restrict
+from annotation.agreement.partial import decided_mentions
 from annotation.core.layer import Layer
-from annotation.core.mention import Mention
 
 # Each name is an attribute of `Scores` that has a recall, a precision and an f1.
 MEASURES = {
@@ -114,22 +114,12 @@ class Scores(Counts):
 
 
 def score_layers(key: Layer, response: Layer) -> Scores:
-    """Against a partial key, only its pronouns count."""
+    """Against a partial key, only its pronouns and their antecedents count."""
     sides = [key.entities, response.entities]
     if key.partial:
-        pronouns = pronouns_of(key)
-        sides = [restrict(entities, pronouns) for entities in sides]
+        decided = decided_mentions(key)
+        sides = [restrict(entities, decided) for entities in sides]
     return Scores.of(Overlap(*map(Partition, sides)))
-
-
-def pronouns_of(layer: Layer) -> set[Mention]:
-    """The mentions that a partial layer decides on.
-
-    They carry the attribute `pronoun`. Where a file has lost it, they are taken to be the
-    mentions that have an antecedent.
-    """
-    named = {mention for mention, attributes in layer.attributes.items() if "pronoun" in attributes}
-    return named or {mention for entity in layer.entities for mention in entity[1:]}
 
 
 def muc(overlap: Overlap) -> Score:

@@ -11,6 +11,7 @@ from annotation.agreement.alpha import Alpha
 from annotation.agreement.counts import Counts, Score, Share, add_json, total_by_key
 from annotation.agreement.habits import Habits, kappa
 from annotation.agreement.overlap import Overlap, Partition
+from annotation.agreement.partial import comparable
 from annotation.agreement.scores import MEASURES, Scores
 from annotation.core.layer import Layer
 from annotation.merge import Votes
@@ -105,6 +106,7 @@ def measure_agreement(
 ) -> Agreement:
     """For one document. Two layers under one name both vote, but do not make a pair."""
     names, layers = zip(*sorted(zip(names, layers, strict=True), key=itemgetter(0)), strict=True)
+    layers = comparable(layers)
     partitions = [Partition(layer.entities) for layer in layers]
     overlaps = {
         (a, b): Overlap(partitions[a], partitions[b])

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from annotation.core.layer import Layer, Relation
-from annotation.core.mention import Mention, Span, text_order
+from annotation.core.layer import Layer, Relation, order_relations
+from annotation.core.mention import Mention, Span
 
 Value = TypeVar("Value", str, Span)
 
@@ -45,12 +45,7 @@ def merge_attributes(
 def merge_relations(layers: Sequence[Layer], votes: int) -> tuple[Relation, ...]:
     """The relations that as many annotators have as a link would need."""
     counts = Counter(relation for layer in layers for relation in set(layer.relations))
-    kept = (relation for relation, count in counts.items() if count >= votes)
-    return tuple(sorted(kept, key=_relation_order))
-
-
-def _relation_order(relation: Relation) -> tuple:
-    return text_order(relation.source), text_order(relation.target), relation.kind
+    return order_relations(relation for relation, count in counts.items() if count >= votes)
 
 
 def _leading(values: Iterable[Value]) -> list[Value]:

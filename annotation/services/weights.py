@@ -5,6 +5,7 @@ from django.db import transaction
 from annotation.core.errors import ConflictError
 from annotation.models import Member, Project, User
 from annotation.selectors.reports import suggested_weights
+from annotation.services.cases import queue_cases
 from annotation.services.history import log_event
 from annotation.services.merges import remerge_job
 from annotation.services.permissions import require_manager
@@ -18,6 +19,7 @@ def refresh_weights(*, project: Project, actor: User) -> None:
         raise ConflictError("nothing_merged", "Weights need at least one merged document.")
     if project.method == Project.Method.CONSENSUS:
         remerge_job.enqueue(project=project, key="all", actor=actor)
+    queue_cases(project)
     log_event("refreshed the weights", actor=actor, project=project)
 
 

@@ -86,11 +86,12 @@ def test_errors_are_broken_down_by_degree():
 
 def test_a_partial_key_counts_only_its_pronouns():
     pronouns = {mention(letter): {"pronoun": "yes"} for letter in "bde"}
-    key = layer("abe", "cd", attributes=pronouns, partial=True)
+    key = layer("abe", "cd", "w", "z", attributes=pronouns, partial=True)
     with_other_links = evaluate(key, layer("abex", "cdy", "wz"))
     assert with_other_links.scores.conll_f1 == with_other_links.sure_possible.f1 == 1
-    assert with_other_links.scores.mentions.recall_den == 3
+    assert with_other_links.scores.mentions.recall_den == 5
     wrong_antecedent = evaluate(key, layer("ac", "be", "d"))
     assert wrong_antecedent.sure_possible == Score(1, 4, 1, 1)
+    assert wrong_antecedent.scores.muc == Score(1, 3, 1, 2)
     assert wrong_antecedent.identity == Outcomes(right=1, not_linked=2)
     assert wrong_antecedent.first_mentions == Outcomes()

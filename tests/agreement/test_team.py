@@ -20,7 +20,7 @@ from annotation.agreement import (
 from annotation.core.text import Text
 from annotation.merge import Votes
 from tests.merge.pair_by_pair import count_votes
-from tests.support.annotators import layer, layer_of_labels, real_teams, teams
+from tests.support.annotators import layer, layer_of_labels, mention, real_teams, teams
 
 
 @settings(max_examples=40, deadline=None)
@@ -143,3 +143,11 @@ def test_the_interval_is_repeatable_and_as_wide_as_theory_says():
 def test_too_few_documents_give_no_interval():
     assert Bootstrap(Share, [[1, 2]]).estimate(lambda share: share.value) == Estimate(0.5)
     assert Bootstrap(Share, []).estimate(lambda share: share.value) == Estimate(None)
+
+
+def test_phrases_that_partial_layers_all_left_alone_are_not_agreement():
+    def team(*untouched):
+        fields = {"attributes": {mention("c"): {"pronoun": "yes"}}, "partial": True}
+        return [layer("ac", "b", *untouched, **fields), layer("a", "bc", *untouched, **fields)]
+
+    assert measure_agreement(team(*"xyz"), "ab") == measure_agreement(team(), "ab")

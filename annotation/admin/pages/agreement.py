@@ -9,28 +9,29 @@ from django.core.paginator import Page
 
 from annotation.admin.figures import Chart, Figure
 from annotation.admin.page import RESULTS, Nav, project_page
-from annotation.admin.reports import FIGURE_COLUMNS, ReportPage, scores_table
+from annotation.admin.reports import ReportPage
 from annotation.agreement import DISTANCES, ratio
 from annotation.core.wording import MentionKind
+from annotation.reports.measures import FIGURE_COLUMNS, MAIN_COLUMNS, estimates_table, scores_table
 from annotation.reports.table import COUNT, PERCENT, SCORE, Cell, Column, Table
 from annotation.selectors.reports import RANKINGS, ranked_documents
 
 _IN_HEAT_MAP = 30
 _ROWS_PER_PAGE = 25
 
-_MEASURES = {
-    "masi": ("Alpha, MASI", "How alike are each mention's chains, beyond chance?"),
-    "passonneau": ("Alpha, Passonneau", "The same, but milder on chains that partly overlap."),
-    "conll_f1": ("CoNLL F1", "The mean of MUC, B³ and CEAF-e."),
-    "muc": ("MUC", "Are the “same entity” decisions shared? Singletons do not count."),
-    "bcub": ("B³", "How much of each mention's entity is shared?"),
-    "ceafm": ("CEAF-m", "How many mentions match, once entities are paired off?"),
-    "ceafe": ("CEAF-e", "How alike are the entities, once they are paired off?"),
-    "blanc": ("BLANC", "Are both the links and the non-links shared?"),
-    "lea": ("LEA", "Are each entity's links shared, weighted by its size?"),
-    "links": ("Links", "Are the links shared? Long chains count for most."),
-    "chains": ("Identical chains", "How many chains match in every mention?"),
-    "mentions": ("Mentions (μ)", "Were the same mentions marked? 100 with fixed markables."),
+_QUESTIONS = {
+    "masi": "How alike are each mention's chains, beyond chance?",
+    "passonneau": "The same, but milder on chains that partly overlap.",
+    "conll_f1": "The mean of MUC, B³ and CEAF-e.",
+    "muc": "Are the “same entity” decisions shared? Singletons do not count.",
+    "bcub": "How much of each mention's entity is shared?",
+    "ceafm": "How many mentions match, once entities are paired off?",
+    "ceafe": "How alike are the entities, once they are paired off?",
+    "blanc": "Are both the links and the non-links shared?",
+    "lea": "Are each entity's links shared, weighted by its size?",
+    "links": "Are the links shared? Long chains count for most.",
+    "chains": "How many chains match in every mention?",
+    "mentions": "Were the same mentions marked? Mitkov's μ, 100 with fixed markables.",
 }
 
 
@@ -57,7 +58,7 @@ class PagedTab(AgreementTab):
     def measures(self) -> dict[str, Column]:
         if self.is_download or self.request.GET.get("measures") == "all":
             return FIGURE_COLUMNS
-        return {name: FIGURE_COLUMNS[name] for name in ("masi", "conll_f1", "muc", "links")}
+        return MAIN_COLUMNS
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(page=self.page, **kwargs)
@@ -71,23 +72,17 @@ class Summary(AgreementTab):
 
     def get_figures(self) -> Iterator[Figure]:
         report = self.report("agreement")
-        rows = []
-        for name, column in FIGURE_COLUMNS.items():
-            estimate = report["figures"][name]
-            bounds = ["" if estimate[end] is None else estimate[end] for end in ("low", "high")]
-            values = (Cell(value, style=column.style) for value in (estimate["value"], *bounds))
-            label, meaning = _MEASURES[name]
-            rows.append([label, *values, meaning])
-        interval = [Column(end, SCORE, "95% interval") for end in ("From", "To")]
+        table = estimates_table(report["figures"])
+        rows = [
+            [*row, _QUESTIONS[name]] for name, row in zip(FIGURE_COLUMNS, table.rows, strict=True)
+        ]
         yield Figure(
             "measures",
             "Agreement between annotators",
             "Alpha is 1 for full agreement and 0 for chance. An F1 is out of 100, with each "
             "annotator scored against each other and the counts summed. The interval shows how "
             "far a figure would move with another sample of such documents.",
-            Table(
-                [Column("Measure"), Column("Value", SCORE), *interval, Column("What it asks")], rows
-            ),
+            Table([*table.columns, Column("What it asks")], rows),
         )
         if reference := report["reference"]:
             yield Figure(

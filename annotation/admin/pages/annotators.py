@@ -9,9 +9,10 @@ from django.shortcuts import get_object_or_404
 
 from annotation.admin.figures import ACCENT, DANGER, MUTED, Chart, Figure
 from annotation.admin.page import RESULTS, Nav, project_page
-from annotation.admin.reports import FIGURE_COLUMNS, ReportPage, scores_table
+from annotation.admin.reports import ReportPage
 from annotation.agreement import FLAGS, ratio
 from annotation.models import Member, Project, Role
+from annotation.reports.measures import MAIN_COLUMNS, scores_table
 from annotation.reports.table import COUNT, DECIMAL, PERCENT, RATIO, SCORE, Cell, Column, Table
 from annotation.selectors.progress import members_with_progress
 from annotation.services.assignments import leave_out_member, take_back_member
@@ -204,13 +205,12 @@ class Annotator(ReportPage):
 
     def _colleagues(self) -> Figure:
         own = self.member.pseudonym
-        measures = {name: FIGURE_COLUMNS[name] for name in ("masi", "conll_f1", "muc", "links")}
         pairs = [pair for pair in self.report("pairs")["pairs"] if own in pair["annotators"]]
         rows = [
             [
                 *(self.annotator_cell(name) for name in pair["annotators"] if name != own),
                 pair["documents"],
-                *(pair[name] for name in measures),
+                *(pair[name] for name in MAIN_COLUMNS),
             ]
             for pair in sorted(pairs, key=lambda pair: -pair["documents"])
         ]
@@ -219,7 +219,7 @@ class Annotator(ReportPage):
             "With each colleague",
             "Low with everyone points at this person. Low with one points at that colleague, or "
             "at the documents that the two shared.",
-            Table([Column("Colleague"), Column("Documents", COUNT), *measures.values()], rows),
+            Table([Column("Colleague"), Column("Documents", COUNT), *MAIN_COLUMNS.values()], rows),
         )
 
 
