@@ -1,11 +1,21 @@
 from django.urls import include, path, re_path
 
-from annotation.api import assignments, corpus, documents, errors, imports, jobs, projects
+from annotation.api import (
+    assignments,
+    corpus,
+    documents,
+    errors,
+    evaluations,
+    imports,
+    jobs,
+    projects,
+)
 
 app_name = "api"
 
 # What a project's readers can have.
 results = [
+    path("evaluations/", evaluations.EvaluationList.as_view(), name="evaluations"),
     path("corpus.<slug:format_name>", corpus.CorpusFile.as_view(), name="corpus"),
     path("losses/<slug:format_name>/", corpus.Losses.as_view(), name="losses"),
     path("links.<slug:format_name>", corpus.LinksFile.as_view(), name="links"),

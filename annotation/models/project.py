@@ -1,4 +1,4 @@
-from fractions import Fraction
+from dataclasses import fields
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -115,7 +115,7 @@ class Project(MethodOptions):
         try:
             _ = self.merge_settings
         except InvalidError as error:
-            raise ValidationError(error.message) from error
+            raise ValidationError({error.details["field"]: error.message}) from error
 
     @property
     def is_partial(self) -> bool:
@@ -141,13 +141,8 @@ class Project(MethodOptions):
 
     @property
     def merge_settings(self) -> MergeSettings:
-        return MergeSettings(
-            method=self.method,
-            reading=self.reading,
-            link_threshold=Fraction(self.link_threshold),
-            weak_threshold=Fraction(self.weak_threshold),
-            strong_threshold=Fraction(self.strong_threshold),
-        )
+        names = (field.name for field in fields(MergeSettings))
+        return MergeSettings.from_json({name: getattr(self, name) for name in names})
 
 
 class Guidelines(models.Model):

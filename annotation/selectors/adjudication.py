@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 
 from annotation.core.layer import Layer
 from annotation.merge.adjudication import adjudicate
-from annotation.models import Decision, Merge, Submission
+from annotation.models import Decision, Document, Merge, Submission
 
 
 def submissions_of(merge: Merge) -> QuerySet[Submission]:
@@ -14,9 +14,9 @@ def submissions_of(merge: Merge) -> QuerySet[Submission]:
     return merge.submissions.select_related("assignment__member__user").order_by("pk")
 
 
-def standing_decisions() -> Prefetch:
-    """For documents: sets `standing_decisions` to those that are not withdrawn."""
-    return Prefetch("decisions", Decision.objects.filter(withdrawn_at=None), "standing_decisions")
+def standing_decisions(document: Document) -> list[Decision]:
+    """Oldest first. It filters in Python, so that a prefetch of `decisions` serves it."""
+    return [decision for decision in document.decisions.all() if decision.withdrawn_at is None]
 
 
 def applicable(decisions: Sequence[Decision], merge: Merge) -> list[Decision]:
@@ -33,7 +33,6 @@ def applicable(decisions: Sequence[Decision], merge: Merge) -> list[Decision]:
 
 
 def adjudicated_layer(merge: Merge, decisions: Sequence[Decision]) -> Layer:
-    """`decisions` are the document's standing ones, oldest first."""
     rulings = [decision.ruling for decision in applicable(decisions, merge)] if decisions else []
     if not rulings:
         return merge.layer

@@ -12,6 +12,7 @@ from annotation.core.layer import Annotated, Layer
 from annotation.core.text import Text
 from annotation.models import Assignment, Document, DocumentVersion, Member, Merge, Project
 from annotation.models.document import DocumentQuerySet
+from annotation.selectors.adjudication import adjudicated_layer, standing_decisions
 from annotation.selectors.expressions import SubqueryCount
 from annotation.selectors.imported import with_imported_details
 
@@ -22,6 +23,7 @@ _DOCUMENTS_PER_QUERY = 100
 class View(TextChoices):
     FULL = "full", "Full: every link that was kept, with its degree"
     CLEAR = "clear", "Clear: only the links that 4/5 of the annotators share"
+    UNTOUCHED = "untouched", "Untouched: the full merge, without the managers' decisions"
 
 
 class Row(NamedTuple):
@@ -56,6 +58,7 @@ class Corpus:
     def merges(self) -> Iterator[Merge]:
         """A few at a time, each lot by its own query, so a slow client holds no cursor open."""
         merges = Merge.objects.select_related("document__project", "version").defer("grades_json")
+        merges = merges.prefetch_related("document__decisions")
         for ids in self._lots():
             found = merges.in_bulk(ids)
             yield from map(found.pop, ids)
@@ -123,7 +126,7 @@ def votes_of(merge: Merge) -> list[Layer]:
 
 
 def _corpus_layer(document: Document, merge: Merge, view: str) -> Layer:
-    layer = merge.layer
+    layer = adjudicated_layer(merge, [] if view == View.UNTOUCHED else standing_decisions(document))
     if view == View.CLEAR:
         layer = replace(layer, entities=layer.clear_entities or (), grades={}, clear_entities=None)
     return with_imported_details(layer, merge.version)

@@ -10,7 +10,7 @@ from annotation.core.layer import DEGREES, Layer
 from annotation.core.mention import Mention
 from annotation.merge.adjudication import Action
 from annotation.models import Decision, Document, User
-from annotation.selectors.adjudication import adjudicated_layer
+from annotation.selectors.adjudication import adjudicated_layer, standing_decisions
 from annotation.services.history import log_event
 from annotation.services.merges import mark_changed
 from annotation.services.permissions import require_manager
@@ -33,7 +33,7 @@ def make_decision(
         raise ConflictError("not_merged", f"{document} has no current merge to decide on.")
     if not reason.strip():
         raise InvalidError("no_reason", "Give a reason, for whoever reads this decision later.")
-    layer = adjudicated_layer(merge, list(document.decisions.filter(withdrawn_at=None)))
+    layer = adjudicated_layer(merge, standing_decisions(document))
     _check(layer, action, mentions, degree)
     decision = Decision.objects.create(
         document=document,

@@ -18,7 +18,12 @@ from annotation.models import Decision, Document, Merge
 from annotation.reports.cases import CaseKind
 from annotation.reports.groupings import companions, entity_with
 from annotation.reports.marked_text import Close, Open, bracket
-from annotation.selectors.adjudication import adjudicated_layer, applicable, submissions_of
+from annotation.selectors.adjudication import (
+    adjudicated_layer,
+    applicable,
+    standing_decisions,
+    submissions_of,
+)
 from annotation.selectors.cases import mention_key
 from annotation.services.adjudication import make_decision, withdraw_decision
 
@@ -45,7 +50,7 @@ class MergePage(ProjectPage):
 
     @cached_property
     def decisions(self) -> list[Decision]:
-        return list(self.document.decisions.filter(withdrawn_at=None).select_related("created_by"))
+        return standing_decisions(self.document)
 
     @cached_property
     def layer(self) -> Layer:

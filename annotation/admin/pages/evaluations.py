@@ -1,0 +1,131 @@
+"""Uploading a system's output, and reading its scores."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from annotation.admin.figures import DEGREE_LABELS, Figure, FigurePage
+from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
+from annotation.admin.reports import scores_table
+from annotation.agreement import ratio
+from annotation.models import Job, Project
+from annotation.reports.table import COUNT, PERCENT, SCORE, Column, Table
+from annotation.selectors.corpus import View
+from annotation.services.evaluations import delete_evaluation, evaluation_job, start_evaluation
+
+_RESULTS = {
+    "right": "Right",
+    "wrong_entity": "Wrong entity",
+    "not_linked": "Not linked",
+    "not_found": "Not found",
+}
+
+
+def _evaluations(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=evaluation_job.name)
+
+
+class EvaluationForm(forms.Form):
+    file = forms.FileField(
+        label="The system’s output",
+        help_text="In any format that NIdent reads, with the corpus’s document names and tokens.",
+    )
+    view = forms.ChoiceField(label="Score against", choices=View.choices)
+    keep_singletons = forms.BooleanField(
+        required=False,
+        initial=True,
+        help_text="Untick this for a system that does not output them. They are then dropped on "
+        "both sides.",
+    )
+
+
+@project_page
+class Evaluations(ProjectPage):
+    name = "evaluations"
+    route = "evaluations/"
+    title = "Evaluate a system"
+    nav = Nav(RESULTS, 70)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        kwargs.setdefault("form", EvaluationForm(label_suffix=""))
+        return super().get_context_data(
+            page=self.paginate(_evaluations(self.project).order_by("-pk"), 20),
+            has_merges=self.project.documents.merged().exists(),
+            **kwargs,
+        )
+
+    def do_upload(self) -> HttpResponse:
+        form = EvaluationForm(self.request.POST, self.request.FILES, label_suffix="")
+        if not form.is_valid():
+            return self.show(form=form)
+        job = start_evaluation(project=self.project, actor=self.user, **form.cleaned_data)
+        return redirect(self.url("evaluation", job.pk))
+
+    def do_delete(self) -> None:
+        delete_evaluation(job=self.posted(_evaluations(self.project), "job"), actor=self.user)
+
+
+@project_page
+class EvaluationPage(FigurePage):
+    name = "evaluation"
+    route = "evaluations/<int:evaluation>/"
+    parent = "evaluations"
+
+    @cached_property
+    def job(self) -> Job:
+        return get_object_or_404(_evaluations(self.project), pk=self.kwargs["evaluation"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        examples = (self.job.result or {}).get("examples", {})
+        return super().get_context_data(**kwargs) | {
+            "title": self.job.params["name"],
+            "job": self.job,
+            "examples": [
+                (degree, _RESULTS[example["result"]], example)
+                for degree in DEGREE_LABELS
+                for example in examples.get(str(degree), [])
+            ],
+        }
+
+    def get_figures(self) -> Iterator[Figure]:
+        if self.job.result is None:
+            return
+        scores = self.job.result["scores"]
+        yield Figure(
+            "scores",
+            "Standard scores",
+            "As the reference scorer computes them, with counts summed over documents. Every link "
+            "of the corpus counts here, whatever its degree.",
+            scores_table({"The system": scores}),
+        )
+        labels = {str(degree): label for degree, label in DEGREE_LABELS.items()}
+        rows = []
+        for name, label in (labels | {"first": "First of its entity"}).items():
+            counts = [scores["by_degree"][name][result] for result in _RESULTS]
+            rows.append([label, sum(counts), *counts, ratio(counts[0], sum(counts))])
+        columns = [Column(label, COUNT) for label in ("Mentions", *_RESULTS.values())]
+        yield Figure(
+            "degrees",
+            "Errors by degree",
+            "A mention is right when the system links it to an earlier mention of its entity, or "
+            "a first mention to none. Errors at degrees 1 and 2 are where people disagree too.",
+            Table([Column("Degree"), *columns, Column("Share right", PERCENT)], rows),
+        )
+        documents = sorted(self.job.result["by_document"], key=lambda row: row["conll_f1"] or 0)
+        yield Figure(
+            "documents",
+            "By document",
+            "The lowest score comes first." + ("" if self.is_download else " Download it for all."),
+            Table(
+                [Column("Document"), Column("CoNLL F1", SCORE)],
+                [
+                    [row["doc_key"], row["conll_f1"]]
+                    for row in (documents if self.is_download else documents[:10])
+                ],
+            ),
+        )

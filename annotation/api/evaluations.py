@@ -1,0 +1,33 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Endpoint
+from annotation.api.jobs import JobSerializer
+from annotation.selectors.corpus import View
+from annotation.services.evaluations import start_evaluation
+from annotation.services.permissions import require_reader
+
+
+class EvaluationSerializer(serializers.Serializer):
+    file = serializers.FileField(help_text="A resolver's output, in any format that is read.")
+    view = serializers.ChoiceField(View.choices, default=View.FULL)
+    keep_singletons = serializers.BooleanField(
+        default=True, help_text="If false, singletons are dropped on both sides."
+    )
+
+
+class EvaluationList(Endpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=EvaluationSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, slug: str) -> Response:
+        """Score a system against the merged corpus. The job's result holds the scores."""
+        project = self.get_project()
+        require_reader(self.user, project)  # Before the body is read.
+        # As a plain dict: in form data, a missing flag would be taken for an unticked box.
+        data = self.validate(EvaluationSerializer, request.POST.dict() | request.FILES.dict())
+        job = start_evaluation(project=project, actor=self.user, **data)
+        return Response(JobSerializer(job).data, 202)

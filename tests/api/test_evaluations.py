@@ -1,0 +1,99 @@
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from pytest_django.asserts import assertContains
+
+from annotation import formats
+from annotation.models import Role
+from tests.support.factories import (
+    annotate,
+    make_document,
+    make_member,
+    make_project,
+    manager_of,
+    parse,
+    run_jobs,
+)
+
+pytestmark = pytest.mark.django_db
+
+# Everybody links a to b. Two of five add c, so that its links are possible but not sure.
+DECISIONS = [[1, 1, 2, 3]] * 3 + [[1, 1, 1, 3]] * 2
+
+
+@pytest.fixture
+def project():
+    project = make_project(slug="pets")
+    team = [make_member(project) for _ in range(5)]
+    for doc_key in ("one", "two"):
+        annotate(make_document(project, "[a]1 [b]2 [c]3 [d]4", doc_key), team, DECISIONS)
+    return project
+
+
+def output(**documents):
+    written = formats.write("jsonl", [parse(marked, key) for key, marked in documents.items()])
+    return SimpleUploadedFile("system.jsonl", b"".join(written))
+
+
+@pytest.fixture
+def score(client, project):
+    client.force_login(make_member(project, Role.READER).user)
+
+    def score(file, **fields):
+        response = client.post("/api/v1/projects/pets/evaluations/", {"file": file} | fields)
+        assert response.status_code == 202
+        run_jobs()
+        return client.get(f"/api/v1/jobs/{response.json()['id']}/").json()
+
+    return score
+
+
+def test_missing_a_doubtful_link_costs_nothing_in_sure_and_possible(score):
+    scores = score(output(one="[a]1 [b]1 [c]2 [d]3"))["result"]["scores"]
+    assert (scores["muc"]["recall"], scores["sure_possible"]["f1"]) == (0.5, 1)
+    assert (scores["by_degree"]["3"]["right"], scores["by_degree"]["2"]["not_linked"]) == (1, 1)
+
+
+def test_documents_that_do_not_match_are_named_and_not_scored(score):
+    result = score(output(one="[a]1 [b]1 [c]1 [d]2", two="[a]1 b c", three="[a]1"))["result"]
+    assert (result["documents"], result["scores"]["conll_f1"]) == (1, 1)
+    assert [(each["doc_key"], each["code"]) for each in result["unscored"]] == [
+        ("three", "not_in_corpus"),
+        ("two", "tokens_differ"),
+    ]
+
+
+def test_singletons_can_be_dropped_on_both_sides(score):
+    kept = score(output(one="[a]1 [b]1 [c]1 d"))["result"]
+    assert (kept["scores"]["bcub"]["recall"], kept["warnings"][0]["code"]) == (
+        0.75,
+        "no_singletons",
+    )
+    dropped = score(output(one="[a]1 [b]1 [c]1 d"), keep_singletons="false")["result"]
+    assert dropped["scores"]["conll_f1"] == 1
+
+
+def test_predictions_are_scored_rather_than_the_gold_beside_them(score):
+    gold = [[[0, 0], [1, 1], [2, 2]], [[3, 3]]]
+    record = {"doc_key": "one", "sentences": [list("abcd")], "clusters": gold}
+    line = json.dumps(record | {"predicted_clusters": [[[0, 0], [3, 3]]]})
+    result = score(SimpleUploadedFile("e2e.jsonl", line.encode()))["result"]
+    assert result["scores"]["muc"]["recall"] == 0
+
+
+def test_an_output_that_matches_nothing_fails_with_the_cause(score):
+    job = score(output(other="[a]1"))
+    assert job["state"] == "failed"
+    assert "other: No merged document has this name" in job["error"]["message"]
+
+
+def test_the_admin_shows_scores_and_errors_in_context(client, project):
+    client.force_login(manager_of(project))
+    form = {"action": "upload", "view": "full", "file": output(one="[a]1 [b]1 [c]2 [d]3")}
+    page = client.post("/admin/projects/pets/evaluations/", form).url
+    assertContains(client.get(page), "Scoring…")
+    run_jobs()
+    for words in ("Errors by degree", "Not linked", "two</bdi>: The output has no document"):
+        assertContains(client.get(page), words)
+    assert b"CoNLL" in client.get(page, {"download": "scores.csv"}).content
