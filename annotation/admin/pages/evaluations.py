@@ -11,9 +11,9 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotation.admin.figures import DEGREE_LABELS, Figure, FigurePage
 from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
-from annotation.admin.reports import scores_table
 from annotation.agreement import ratio
 from annotation.models import Job, Project
+from annotation.reports.measures import scores_table
 from annotation.reports.table import COUNT, PERCENT, SCORE, Column, Table
 from annotation.selectors.corpus import View
 from annotation.services.evaluations import delete_evaluation, evaluation_job, start_evaluation
