@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from annotation.views.editor import editor, tutorial
 from annotation.views.home import home, work
+from annotation.views.releases import release
 
 urlpatterns = [
     path("api/v1/", include("annotation.api.urls")),
@@ -11,5 +12,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/", include("annotation.views.accounts.urls")),
     path("work/<slug:slug>/", work, name="work"),
+    path("releases/<slug:slug>/<str:release>/", release, name="release"),
     path("", home, name="home"),
 ]

@@ -52,11 +52,18 @@ class LossesSerializer(serializers.Serializer):
 
 
 class Download(ResultsEndpoint):
+    def get_corpus(self) -> Corpus:
+        project, query = self.get_project(), self.query(CorpusSerializer)
+        view = query.pop("view")
+        return Corpus(select_documents(project, **query), view)
+
     def send(
         self, corpus: Corpus, documents: Iterable[Annotated], *, stem: str
     ) -> HttpResponseBase:
         format = self.get_format()
         extension, media_type = format.packaging(documents=len(corpus))
+        if corpus.view != View.FULL:
+            stem += f"-{corpus.view}"
         chunks = formats.write(format.name, documents)
         return self.stream(corpus, chunks, name=f"{stem}.{extension}", media_type=media_type)
 
@@ -72,10 +79,8 @@ class CorpusFile(Download):
     @file_schema(format_parameter(), CorpusSerializer, operation_id="download_corpus")
     def get(self, request: Request, slug: str, format_name: str) -> HttpResponseBase:
         """The documents merged so far. A format that needs several files comes as a zip."""
-        project, query = self.get_project(), self.query(CorpusSerializer)
-        view = query.pop("view")
-        corpus = Corpus(select_documents(project, **query))
-        return self.send(corpus, corpus.documents(view), stem=_with_view(slug, view))
+        corpus = self.get_corpus()
+        return self.send(corpus, corpus.documents(), stem=slug)
 
 
 class DocumentFile(Download):
@@ -84,10 +89,9 @@ class DocumentFile(Download):
         """One document. It gets 409 while it is not in the corpus."""
         documents, view = select_documents(self.get_project()), self.query(ViewSerializer)["view"]
         found = get_object_or_404(documents, pk=document)
-        if not (corpus := Corpus(documents.filter(pk=document))):
+        if not (corpus := Corpus(documents.filter(pk=document), view)):
             raise ConflictError("not_merged", f"{found} is withdrawn, or not merged yet.")
-        stem = _with_view(UniqueNames().take_file(found.doc_key), view)
-        return self.send(corpus, corpus.documents(view), stem=stem)
+        return self.send(corpus, corpus.documents(), stem=UniqueNames().take_file(found.doc_key))
 
 
 class AnnotatorFile(Download):
@@ -121,16 +125,10 @@ class LinksFile(Download):
         )
 
 
-class Losses(ResultsEndpoint):
+class Losses(Download):
     @extend_schema(parameters=[format_parameter(), CorpusSerializer], responses=LossesSerializer)
     def get(self, request: Request, slug: str, format_name: str) -> Response:
         """What a download in this format would leave out or change, and how often."""
-        project, query = self.get_project(), self.query(CorpusSerializer)
-        view = query.pop("view")
-        documents = Corpus(select_documents(project, **query)).documents(view)
+        documents = self.get_corpus().documents()
         losses = formats.losses(self.get_format().name, documents)
         return Response({"losses": [loss.to_json() for loss in losses]})
-
-
-def _with_view(stem: str, view: str) -> str:
-    return stem if view == View.FULL else f"{stem}-{view}"

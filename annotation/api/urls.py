@@ -9,6 +9,9 @@ from annotation.api import (
     imports,
     jobs,
     projects,
+    releases,
+    reports,
+    schema,
 )
 
 app_name = "api"
@@ -31,6 +34,10 @@ results = [
         corpus.AnnotatorFile.as_view(),
         name="annotator",
     ),
+    path("reports/<slug:report>/", reports.ReportDetail.as_view(), name="report"),
+    path("releases/", releases.ReleaseList.as_view(), name="releases"),
+    path("releases/<str:release>/", releases.ReleaseDetail.as_view(), name="release"),
+    path("releases/<str:release>/<str:file>", releases.ReleaseFile.as_view(), name="release_file"),
 ]
 
 urlpatterns = [
@@ -51,5 +58,7 @@ urlpatterns = [
     path("projects/<slug:slug>/members/", projects.MemberList.as_view(), name="members"),
     path("projects/<slug:slug>/imports/", imports.ImportList.as_view(), name="imports"),
     path("projects/<slug:slug>/", include(results)),
+    path("schema/", schema.schema, name="schema"),
+    path("docs/", schema.docs, name="docs"),
     re_path(r"", errors.no_such_route, name="no_such_route"),
 ]

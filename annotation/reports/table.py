@@ -119,9 +119,9 @@ class Table:
         return out.getvalue()
 
     def to_latex(self, caption: str) -> str:
-        headings = [_latex_row(_latex(column.label) for column in self.columns)]
+        headings = [_latex_row(latex_text(column.label) for column in self.columns)]
         if self.groups:
-            spans = (rf"\multicolumn{{{n}}}{{c}}{{{_latex(name)}}}" for name, n in self.groups)
+            spans = (rf"\multicolumn{{{n}}}{{c}}{{{latex_text(name)}}}" for name, n in self.groups)
             headings.insert(0, _latex_row(spans))
         alignment = "".join("r" if column.style else "l" for column in self.columns)
         lines = [
@@ -132,10 +132,10 @@ class Table:
             r"\toprule",
             *headings,
             r"\midrule",
-            *(_latex_row(_latex(cell.text) for cell in row) for row in self.shown_rows),
+            *(_latex_row(latex_text(cell.text) for cell in row) for row in self.shown_rows),
             r"\bottomrule",
             r"\end{tabular}",
-            rf"\caption{{{_latex(caption)}}}",
+            rf"\caption{{{latex_text(caption)}}}",
             r"\end{table}",
         ]
         return "\n".join(lines) + "\n"
@@ -173,7 +173,7 @@ def _one_line(text: str) -> str:
     return "".join(char if char.isprintable() else " " for char in text)
 
 
-def _latex(text: str) -> str:
+def latex_text(text: str) -> str:
     return _one_line(text).translate(_LATEX)
 
 

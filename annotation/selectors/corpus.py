@@ -10,6 +10,7 @@ from django.db.models import OuterRef, QuerySet, TextChoices
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.text import Text
+from annotation.formats import FORMATS, Format
 from annotation.models import Assignment, Document, DocumentVersion, Member, Merge, Project
 from annotation.models.document import DocumentQuerySet
 from annotation.selectors.adjudication import adjudicated_layer, standing_decisions
@@ -39,7 +40,8 @@ class Row(NamedTuple):
 class Corpus:
     """The merged ones among some documents, in their order, as they are at this moment."""
 
-    def __init__(self, documents: DocumentQuerySet) -> None:
+    def __init__(self, documents: DocumentQuerySet, view: str = View.FULL) -> None:
+        self.view = View(view)
         merged = documents.merged().order_by(*documents.query.order_by, "pk")
         fields = "pk", "doc_key", "merge", "changed_at", "token_count"
         self.rows = list(map(Row._make, merged.values_list(*fields)))
@@ -53,7 +55,7 @@ class Corpus:
 
     def digest(self, *more: object) -> str:
         """Changes whenever an export would."""
-        return hashlib.sha256(repr((self.rows, more)).encode()).hexdigest()[:32]
+        return hashlib.sha256(repr((self.rows, self.view, more)).encode()).hexdigest()[:32]
 
     def merges(self) -> Iterator[Merge]:
         """A few at a time, each lot by its own query, so a slow client holds no cursor open."""
@@ -63,8 +65,8 @@ class Corpus:
             found = merges.in_bulk(ids)
             yield from map(found.pop, ids)
 
-    def documents(self, view: str = View.FULL) -> Iterator[Annotated]:
-        return (export_merge(merge, view) for merge in self.merges())
+    def documents(self) -> Iterator[Annotated]:
+        return (export_merge(merge, self.view) for merge in self.merges())
 
     def layers_of(self, member: Member) -> Iterator[Annotated]:
         """What one annotator submitted."""
@@ -84,6 +86,14 @@ class Corpus:
                 yield lot
                 lot, tokens = [], 0
         yield lot
+
+
+def offered_views(project: Project) -> list[View]:
+    return list(View)
+
+
+def offered_formats(project: Project) -> list[Format]:
+    return [format for format in FORMATS.values() if format.writable]
 
 
 def select_documents(

@@ -6,6 +6,7 @@ preview cannot promise what the import would not do.
 
 from annotation.services.imports.files import (
     MAX_UPLOAD_BYTES,
+    TOO_LARGE,
     has_files,
     remove_old_uploads,
 )
@@ -22,6 +23,7 @@ __all__ = [
     "MAX_OPTION_LENGTH",
     "MAX_UPLOAD_BYTES",
     "OPTIONS",
+    "TOO_LARGE",
     "confirm_import",
     "discard_upload",
     "has_files",

@@ -8,20 +8,18 @@ from django.core.files.base import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation.core.errors import ConflictError, InvalidError
+from annotation.core.errors import ConflictError
 from annotation.formats.archives import MAX_BYTES, MEGABYTE
 from annotation.models import Job, Upload
 from annotation.models.upload import UPLOADS_FOLDER
 from annotation.services.imports.staging import discard_leftovers
 
 MAX_UPLOAD_BYTES = MAX_BYTES
+TOO_LARGE = f"An upload can be {MAX_UPLOAD_BYTES // MEGABYTE} MB at most. Divide it."
 KEPT_FOR = timedelta(days=1)
 
 
 def store_files(upload: Upload, files: Sequence[File]) -> None:
-    if sum(file.size for file in files) > MAX_UPLOAD_BYTES:
-        limit = MAX_UPLOAD_BYTES // MEGABYTE
-        raise InvalidError("too_large", f"An upload can be {limit} MB at most. Divide it.")
     try:
         for path, file in zip(upload.paths, files, strict=True):
             default_storage.save(path, file)

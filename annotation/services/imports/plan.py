@@ -1,4 +1,4 @@
-"""What importing an upload would do. Planning reads the files and the project, and writes nothing."""
+"""What importing an upload would do. Planning only reads."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

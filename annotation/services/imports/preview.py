@@ -40,7 +40,7 @@ def _describe_file(file: formats.FileContents) -> dict[str, Any]:
 
 
 def _sample(document: Annotated) -> dict[str, Any]:
-    """The first sentences, with how many markables open and close at each token."""
+    """The first sentences, with a bracket for each markable that opens or closes at a token."""
     text, layer = document
     enough = (start for start in text.sentences[_SAMPLE_SENTENCES:] if start >= _SAMPLE_TOKENS[0])
     tokens = text.tokens[: min(next(enough, len(text.tokens)), _SAMPLE_TOKENS[-1])]
@@ -56,8 +56,8 @@ def _sample(document: Annotated) -> dict[str, Any]:
     return {
         "doc_key": text.doc_key,
         "tokens": [
-            [opens[position], token.form[:100] or ZERO_SIGN, closes[position], gaps[position]]
-            for position, token in enumerate(tokens)
+            ["[" * opens[at], token.form[:100] or ZERO_SIGN, "]" * closes[at], gaps[at]]
+            for at, token in enumerate(tokens)
         ],
         "is_cut": len(tokens) < len(text.tokens),
     }

@@ -1,0 +1,74 @@
+"""Downloading the corpus, after a look at what each format would lose."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.urls import reverse
+
+from annotation.admin.page import DATA, Nav, ProjectPage, project_page
+from annotation.models import Job, Project
+from annotation.selectors.caveats import caveats
+from annotation.selectors.corpus import (
+    Corpus,
+    View,
+    corpus_annotators,
+    offered_formats,
+    offered_views,
+    select_documents,
+)
+from annotation.services.losses import check_losses, losses_job
+
+
+class ChoiceForm(forms.Form):
+    def __init__(self, data: Any, *, project: Project) -> None:
+        super().__init__(data, label_suffix="")
+        views = [(view.value, view.label) for view in offered_views(project)]
+        self.fields["view"] = forms.ChoiceField(choices=views, required=False)
+        if project.batches.exists():
+            self.fields["batch"] = forms.ModelChoiceField(
+                project.batches.all(), required=False, empty_label="All"
+            )
+
+
+@project_page
+class Download(ProjectPage):
+    name = "download"
+    route = "download/"
+    title = "Download"
+    nav = Nav(DATA, 10)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        project = self.project
+        form = ChoiceForm(self.request.GET, project=project)
+        form.is_valid()  # A choice that makes no sense is shown as an error and not applied.
+        view = form.cleaned_data.get("view") or View.FULL.value
+        batch = str(form.cleaned_data.get("batch") or "")
+        corpus = Corpus(select_documents(project, batch=batch), view)
+        job = self.losses_job(view=view, batch=batch) if corpus else None
+        losses = (job and job.result) or {}
+        selection = {"batch": batch} if batch else {}
+        return super().get_context_data(
+            form=form,
+            corpus=corpus,
+            job=job,
+            rows=[
+                (format, format.packaging(documents=len(corpus))[0], losses.get(format.name))
+                for format in offered_formats(project)
+            ],
+            query=urlencode({"view": view} | selection),
+            selection=urlencode(selection),
+            address=self.request.build_absolute_uri(
+                reverse("api:corpus", args=[project.slug, "jsonl"])
+            ),
+            caveats=caveats(project),
+            annotators=corpus_annotators(project).select_related("user"),
+            **kwargs,
+        )
+
+    def losses_job(self, **params: str) -> Job:
+        """The page comes back for the job that it waited for, even if annotators went on since."""
+        awaited = self.request.GET.get("job", "")[:18]
+        jobs = self.project.jobs.filter(kind=losses_job.name, params=params)
+        job = jobs.filter(pk=awaited).first() if awaited.isdecimal() else None
+        return job or check_losses(project=self.project, actor=self.user, **params)

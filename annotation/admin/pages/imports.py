@@ -1,0 +1,122 @@
+"""Uploading files, and the preview that a manager confirms."""
+
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from annotation import formats
+from annotation.admin.page import DATA, Nav, ProjectPage, project_page
+from annotation.models import Project, Upload
+from annotation.services import imports
+
+
+class ReadingForm(forms.Form):
+    holds = forms.ChoiceField(
+        label="The files hold",
+        choices=Upload.Holds.choices,
+        initial=Upload.Holds.DOCUMENTS,
+        widget=forms.RadioSelect,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        for name, option in imports.OPTIONS.items():
+            self.fields[name] = forms.CharField(
+                label=option.label,
+                help_text=option.help,
+                required=False,
+                max_length=imports.MAX_OPTION_LENGTH,
+            )
+        labels = [(format.name, format.label) for format in formats.FORMATS.values()]
+        self.fields["format"] = forms.ChoiceField(
+            choices=[("", "Recognise it by its content"), *labels], required=False
+        )
+
+    @property
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in imports.OPTIONS]
+
+
+class ConfirmForm(forms.Form):
+    def __init__(self, data: Any = None, *, project: Project) -> None:
+        super().__init__(data, label_suffix="")
+        if project.batches.exists():
+            self.fields["batch"] = forms.ModelChoiceField(
+                project.batches.all(), required=False, empty_label="None"
+            )
+
+
+class ReadingPage(ProjectPage):
+    def reading(self) -> dict[str, Any]:
+        data = self.cleaned(ReadingForm(self.request.POST))
+        options = {name: data[name] for name in imports.OPTIONS if data[name]}
+        return {"holds": data["holds"], "options": options}
+
+
+@project_page
+class Import(ReadingPage):
+    name = "import"
+    route = "import/"
+    title = "Import"
+    nav = Nav(DATA, 0)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        uploads = self.project.uploads.select_related("import_job").order_by("-pk")
+        return super().get_context_data(
+            form=ReadingForm(),
+            labels=[format.label for format in formats.FORMATS.values()],
+            max_bytes=imports.MAX_UPLOAD_BYTES,
+            max_files=settings.DATA_UPLOAD_MAX_NUMBER_FILES,
+            page=self.paginate(uploads, 10),
+            **kwargs,
+        )
+
+    def do_preview(self) -> HttpResponse:
+        files: list[UploadedFile] = self.request.FILES.getlist("file")
+        upload = imports.preview_import(
+            project=self.project, files=files, actor=self.user, **self.reading()
+        )
+        return redirect(self.url("upload", upload.pk))
+
+
+@project_page
+class UploadPage(ReadingPage):
+    name = "upload"
+    route = "import/<int:upload>/"
+    parent = "import"
+
+    @cached_property
+    def upload(self) -> Upload:
+        return get_object_or_404(self.project.uploads, pk=self.kwargs["upload"])
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        upload = self.upload
+        job = upload.import_job or upload.preview_job
+        return super().get_context_data(**kwargs) | {
+            "title": str(upload),
+            "upload": upload,
+            "job": job,
+            "result": job and job.result,
+            "is_annotations": upload.holds == Upload.Holds.ANNOTATIONS,
+            "has_files": imports.has_files(upload),
+            "form": ReadingForm(initial={"holds": upload.holds, **upload.options}),
+            "confirm_form": ConfirmForm(project=self.project),
+        }
+
+    def do_read_again(self) -> None:
+        imports.preview_again(upload=self.upload, actor=self.user, **self.reading())
+
+    def do_import(self) -> None:
+        data = self.cleaned(ConfirmForm(self.request.POST, project=self.project))
+        skip_bad = "skip_bad" in self.request.POST
+        imports.confirm_import(upload=self.upload, actor=self.user, skip_bad=skip_bad, **data)
+
+    def do_discard(self) -> HttpResponse:
+        imports.discard_upload(upload=self.upload, actor=self.user)
+        self.succeed(f"Discarded {self.upload}.")
+        return redirect(self.url("import"))

@@ -1,0 +1,68 @@
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+
+from annotation.admin.page import DATA, Nav, ProjectPage, project_page
+from annotation.core.errors import NIdentError
+from annotation.models import Project, Release
+from annotation.selectors.corpus import offered_formats
+from annotation.services.releases import create_release, publish_release
+
+_CARRIED_OVER = ["authors", "licence", "description", "dev_percent", "test_percent", "seed"]
+
+
+class ReleaseForm(forms.ModelForm):
+    class Meta:
+        model = Release
+        fields = ["name", *_CARRIED_OVER]
+        labels = {"description": "Sources and credit"}
+        widgets = {"description": forms.Textarea({"rows": 4})}
+
+    def __init__(self, data: Any = None, *, project: Project) -> None:
+        last = project.releases.order_by("pk").values(*_CARRIED_OVER, "formats").last()
+        super().__init__(data, initial=dict(last or {}), label_suffix="")
+        others = [format for format in offered_formats(project) if format.name != "jsonl"]
+        self.fields["formats"] = forms.MultipleChoiceField(
+            label="Formats besides jsonlines",
+            choices=[(format.name, format.label) for format in others],
+            widget=forms.CheckboxSelectMultiple,
+            required=False,
+        )
+
+
+@project_page
+class Releases(ProjectPage):
+    name = "releases"
+    route = "releases/"
+    title = "Releases"
+    nav = Nav(DATA, 20)
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        releases = self.project.releases.select_related("job").defer("split", "card", "files")
+        kwargs.setdefault("form", ReleaseForm(project=self.project))
+        return super().get_context_data(
+            releases=releases.order_by("-pk"),
+            merged_count=self.project.documents.merged().count(),
+            **kwargs,
+        )
+
+    def do_create(self) -> HttpResponse | None:
+        form = ReleaseForm(self.request.POST, project=self.project)
+        try:
+            if form.is_valid():
+                create_release(project=self.project, actor=self.user, **form.cleaned_data)
+                return None
+        except NIdentError as error:
+            form.add_error(None, error.message)  # In place, so that what was typed is kept.
+        return self.show(form=form)
+
+    def do_make_public(self) -> None:
+        release = self.posted(self.project.releases.all(), "release")
+        publish_release(release=release, is_public=True, actor=self.user)
+        self.succeed(f"Anybody can now download release {release}.")
+
+    def do_make_private(self) -> None:
+        release = self.posted(self.project.releases.all(), "release")
+        publish_release(release=release, is_public=False, actor=self.user)
+        self.succeed(f"Only the project’s managers and readers can download release {release}.")

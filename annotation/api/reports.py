@@ -1,0 +1,28 @@
+from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.downloads import ResultsEndpoint
+from annotation.selectors.reports import REPORTS, get_report
+
+
+class ReportSerializer(serializers.Serializer):
+    """For the schema only. Each report has fields of its own beside these."""
+
+    as_of = serializers.DateTimeField(allow_null=True, help_text="When it was worked out.")
+    refreshing = serializers.BooleanField(help_text="Whether newer figures are on their way.")
+
+
+class ReportDetail(ResultsEndpoint):
+    @extend_schema(
+        parameters=[OpenApiParameter("report", str, OpenApiParameter.PATH, enum=REPORTS)],
+        responses=ReportSerializer,
+    )
+    def get(self, request: Request, slug: str, report: str) -> Response:
+        """One of the admin's reports. People appear under their pseudonyms."""
+        project = self.get_project()
+        if report not in REPORTS:
+            raise Http404
+        return Response(get_report(project, report))

@@ -1,0 +1,37 @@
+"""What anybody who uses a project's corpus must be told about how it was made."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Q
+
+from annotation.models import Project, Submission
+
+
+def caveats(project: Project) -> list[str]:
+    """Whole sentences, for the data card and the download page."""
+    return list(_of_the_work(project))
+
+
+def _of_the_work(project: Project) -> Iterator[str]:
+    if project.is_model_labelled:
+        yield "This corpus is model-labelled: some or all of its annotators were programs."
+    merged = Submission.objects.filter(merges__in=project.documents.merged().values("merge"))
+    counts = merged.aggregate(
+        total=Count("pk"),
+        not_blind=Count("pk", filter=Q(is_blind=False)),
+        outside=Count("pk", filter=Q(assignment__member__is_outside=True)),
+        guidelines=Count("guidelines", distinct=True),
+    )
+    total = f"{counts['total']:,} submissions"
+    if count := counts["not_blind"]:
+        yield (
+            f"Not all the work is blind: {count:,} of the {total} came after a public release "
+            "had shown the document's links."
+        )
+    if count := counts["outside"]:
+        yield (
+            f"Annotations made in other tools are {count:,} of the {total}. NIdent cannot tell "
+            "whether their authors worked blind, or by which guidelines."
+        )
+    if counts["guidelines"] > 1:
+        yield f"The work was done under {counts['guidelines']} versions of the guidelines."

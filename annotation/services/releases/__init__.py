@@ -1,0 +1,5 @@
+"""Releases: the corpus frozen under a version name, with all that is needed to cite and check it."""
+
+from annotation.services.releases.versions import create_release, publish_release
+
+__all__ = ["create_release", "publish_release"]

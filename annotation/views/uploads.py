@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
+from django.core.files.uploadhandler import FileUploadHandler
+
+from annotation.services.imports import MAX_UPLOAD_BYTES, TOO_LARGE
+
+
+class SizeGuard(FileUploadHandler):
+    """Refuses a body by its declared length, before any of it reaches the disk."""
+
+    def handle_raw_input(
+        self, _input: Any, _meta: Any, length: int, *args: Any, **kwargs: Any
+    ) -> None:
+        if length > MAX_UPLOAD_BYTES:
+            raise RequestDataTooBig(TOO_LARGE)
+
+    def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:
+        return raw_data
+
+    def file_complete(self, file_size: int) -> None:
+        return None
