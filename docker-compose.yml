@@ -58,7 +58,7 @@ services:
 
   scheduler:
     <<: *nident
-    command: celery --app=nident_server.celery beat
+    command: celery --app=nident_server.scheduler beat
 
   migrate:
     <<: *nident

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery
-from celery.signals import after_task_publish, beat_init, heartbeat_sent
+from celery.signals import heartbeat_sent
 
 # Django's system checks would make every worker import the whole web site.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -19,19 +19,6 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 # `celery.current_app` is per thread, and requests are served by threads.
 app.set_default()
 app.autodiscover_tasks(["annotation"])
-
-
-@beat_init.connect
-def run_all_at_start(sender: Any, **_: Any) -> None:
-    """Jobs left over from the last run should not wait for the first tick."""
-    for name in app.conf.beat_schedule:
-        entry = sender.scheduler.schedule[name]
-        entry.last_run_at -= entry.schedule.run_every
-
-
-@beat_init.connect
-def watch_scheduler(**_: Any) -> None:
-    after_task_publish.connect(touch_health_file)
 
 
 @heartbeat_sent.connect

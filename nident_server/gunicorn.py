@@ -1,13 +1,17 @@
 """Gunicorn's options: `gunicorn --config python:nident_server.gunicorn`."""
 
 import gc
-import os
 from typing import Any
+
+from django.conf import settings
+from django.urls import get_resolver
+
+import nident_server.wsgi  # noqa: F401  It has to be the first to read the settings.
 
 wsgi_app = "nident_server.wsgi"
 worker_class = "gthread"
-workers = int(os.environ.get("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4)))
-threads = int(os.environ.get("NIDENT_WEB_THREADS", 8))
+workers = settings.NIDENT_WEB_WORKERS
+threads = settings.NIDENT_WEB_THREADS
 preload_app = True
 keepalive = 75  # Longer than a proxy's usual 60 s, so that the proxy closes first.
 graceful_timeout = 2  # Idle browser connections make it wait the whole time.
@@ -17,7 +21,5 @@ control_socket_disable = True
 
 def when_ready(server: Any) -> None:
     """Import the whole site once, so that a worker is ready as soon as it is forked."""
-    from django.urls import get_resolver
-
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()  # Collections then skip all that, and workers keep sharing its memory.

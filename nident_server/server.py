@@ -61,13 +61,14 @@ def _listen(port: int) -> socket.socket:
 def _commands(listener: socket.socket) -> dict[str, list[str]]:
     python = [sys.executable, "-m"]
     gunicorn = [*python, "gunicorn", "--config=python:nident_server.gunicorn"]
-    celery = [*python, "celery", "--app=nident_server.celery", "--quiet"]
-    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    celery = [*python, "celery", "--quiet"]
+    worker = [*celery, "--app=nident_server.celery", "worker", "--without-gossip"]
+    worker += ["--without-mingle", "--without-heartbeat"]
     return {
         "web process": [*gunicorn, f"--bind=fd://{listener.fileno()}"],
         "quick worker": [*worker, "--queues=quick"],
         "slow worker": ["nice", *worker, "--queues=slow"],
-        "scheduler": [*celery, "beat"],
+        "scheduler": [*celery, "--app=nident_server.scheduler", "beat"],
     }
 
 

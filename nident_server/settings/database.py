@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from .environment import NIDENT_HOME, env
+from .environment import NIDENT_HOME, NIDENT_WEB_THREADS, env
 
 
 def _sqlite() -> dict[str, Any]:
@@ -31,8 +31,7 @@ def _postgresql(url: str) -> dict[str, Any]:
     database["CONN_HEALTH_CHECKS"] = True
     # A pool's threads do not survive the fork of a Celery worker.
     if env.str("NIDENT_PROCESS", "") == "web":
-        threads = env.int("NIDENT_WEB_THREADS", 8)
-        options["pool"] = {"min_size": 1, "max_size": threads, "timeout": 5}
+        options["pool"] = {"min_size": 1, "max_size": NIDENT_WEB_THREADS, "timeout": 5}
     return database
 
 

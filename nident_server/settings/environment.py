@@ -5,12 +5,24 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+
+class _Env(environ.Env):  # type: ignore[misc]
+    """Names the variable that holds a bad number."""
+
+    def get_value(self, var: str, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().get_value(var, *args, **kwargs)
+        except ValueError as error:
+            raise ImproperlyConfigured(f"{var} has a bad value: {error}.") from None
+
+
+env = _Env()
 
 
 def _make_home() -> Path:
@@ -51,3 +63,6 @@ NIDENT_URL = _public_url()
 
 SECRET_KEY: str = env.str("NIDENT_SECRET_KEY", "") or _stored_secret(NIDENT_HOME / "secret-key")
 DEBUG: bool = env.bool("NIDENT_DEBUG", False)
+
+NIDENT_WEB_WORKERS: int = env.int("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4))
+NIDENT_WEB_THREADS: int = env.int("NIDENT_WEB_THREADS", 8)

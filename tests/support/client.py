@@ -38,6 +38,15 @@ class Client(requests.Session):
         assert response.ok, f"{method} {path}: {response.status_code} {response.text[:2000]}"
         return response.json() if response.content else None
 
+    def act(self, path, action, **fields):
+        """Press a button on a project's admin page."""
+        secret = "x" * 32  # Any secret passes, as long as the cookie and the form agree.
+        form = {"action": action, "csrfmiddlewaretoken": secret} | fields
+        cookies = self.session_cookies | {"csrftoken": secret}
+        self.cookies.clear()
+        response = self.post(path, form, cookies=cookies, allow_redirects=False)
+        assert response.status_code == 302, f"{path}: {response.status_code}"
+
     def make_project(self, *annotators, **fields):
         """The slug of a new project that this person manages. `fields` are the project's own."""
         slug = fields.pop("slug", None) or f"project-{uuid.uuid4().hex[:8]}"

@@ -28,6 +28,7 @@ def environment(**variables):
     """This process's environment, without anything that would configure a server."""
     prefixes = ("NIDENT_", "DJANGO_", "CELERY_", "DATABASE_URL", "REDIS_URL", "PYTEST_")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # Each process would compile the app anew.
     return inherited | {name: str(value) for name, value in variables.items()}
 
 

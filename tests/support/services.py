@@ -68,7 +68,10 @@ class Service:
 
 
 class Postgres(Service):
-    def __init__(self):
+    """Only benchmarks need it `durable`: a killed process loses nothing that it has written."""
+
+    def __init__(self, *, durable=False):
+        self._fsync = "on" if durable else "off"
         debian = Path("/usr/lib/postgresql").glob("*/bin")
         newest_first = sorted(debian, key=lambda path: -float(path.parent.name))
         initdb = find_program("initdb", "apt-get install postgresql", *newest_first)
@@ -92,15 +95,16 @@ class Postgres(Service):
 
     def start(self):
         options = f"-D data -h 127.0.0.1 -p {self.port} -c unix_socket_directories="
-        self._start([self._postgres, *options.split()], **self._account)
+        self._start([self._postgres, *options.split(), f"--fsync={self._fsync}"], **self._account)
 
-    def stop(self):
-        self.signal(signal.SIGINT)  # Its "fast" shutdown, as `pg_ctl restart` does.
+    def stop(self, number=signal.SIGINT):
+        """By default its "fast" shutdown, which `pg_ctl restart` uses."""
+        self.signal(number)
         self._child.process.wait()
         self._child.kill()
 
     def __exit__(self, *exception):
-        self.stop()  # Killed, it would leave its shared memory behind.
+        self.stop(signal.SIGQUIT)  # Killed, it would leave its shared memory behind.
         super().__exit__(*exception)
 
     def url(self, database="postgres"):
@@ -159,11 +163,11 @@ def team_server(postgres, **variables):
 
 
 @contextmanager
-def running(way, **variables):
+def running(way, *, durable=False, **variables):
     """A new server, run in the "embedded" or the "team" way."""
     if way == "embedded":
         with Server(**variables) as server:
             yield server
     else:
-        with Postgres() as postgres, team_server(postgres, **variables) as server:
+        with Postgres(durable=durable) as postgres, team_server(postgres, **variables) as server:
             yield server

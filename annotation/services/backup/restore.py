@@ -100,7 +100,8 @@ def _replace_all(
     # SQLite allows that only if its foreign keys are off; we check them ourselves.
     with connection.constraint_checks_disabled(), transaction.atomic():
         everything = connection.introspection.django_table_names(only_existing=True)
-        connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), everything))
+        flush = connection.ops.sql_flush(no_style(), everything, allow_cascade=True)
+        connection.ops.execute_sql_flush(flush)
         _migrate_back_to(migrations)
         for name, table in manifest["tables"].items():
             if table["rows"]:

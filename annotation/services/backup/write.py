@@ -1,6 +1,7 @@
 """Writing a backup."""
 
 import json
+import logging
 import shutil
 from base64 import b64encode
 from collections.abc import Iterator
@@ -31,6 +32,8 @@ from annotation.services.backup.archive import (
 _LEFT_OUT = frozenset({"django_session"})
 _CHUNK_SIZE = 100  # A row can be a whole book.
 
+logger = logging.getLogger(__name__)
+
 
 def write_backup(output: IO[bytes]) -> Manifest:
     """One moment's data, taken without holding up anybody's work."""
@@ -45,6 +48,8 @@ def write_backup(output: IO[bytes]) -> Manifest:
             raise ConflictError(
                 "newer_database", "A newer NIdent has used this database. Back it up with that one."
             )
+        for app in sorted({app for app, _ in loader.applied_migrations} - loader.migrated_apps):
+            logger.warning("The tables of %s are left out: these settings turn it off.", app)
         with ZipFile(output, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             manifest = Manifest(
                 format=FORMAT,

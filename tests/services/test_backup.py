@@ -1,0 +1,194 @@
+"""From a laptop to a team's server and back, with both running."""
+
+import io
+import json
+import stat
+import threading
+from contextlib import closing
+from zipfile import ZipFile
+
+import pytest
+
+from annotation import formats
+from annotation.core.errors import ConflictError, InvalidError
+from annotation.models import Project
+from annotation.services.backup import restore_backup
+from annotation.services.doctor import examine
+from tests.support import services, synthetic
+from tests.support.data import data_path
+from tests.support.orm import Orm
+from tests.support.processes import NIDENT, environment, nident
+from tests.support.server import Server
+
+# What the server writes by itself, or a visit adds.
+UNSTEADY = {"annotation_heartbeat", "annotation_apitoken", "annotation_user"}
+
+
+@pytest.fixture(scope="module")
+def laptop():
+    """The demo, which uses every method, and real files with attributes of every sort."""
+    with Server(command=(*NIDENT, "demo")) as server:
+        manager, people = server.user("demo-manager"), server.users(2)
+        slug = manager.make_project(*people, annotators_per_document=2)
+        for pattern in ("gum/**/*.conllu", "ancora-es-xml/**/*.xml"):
+            manager.import_documents(slug, min(data_path("corpora").glob(pattern)))
+        for size, person in enumerate(people, start=2):
+            while assignment := person.claim(slug):
+                spans = [[mention["start"], mention["end"]] for mention in assignment["mentions"]]
+                person.annotate(assignment, [spans[start::size] for start in range(size)])
+        server.wait_for_jobs()
+        yield server
+
+
+@pytest.fixture(scope="module")
+def backup(laptop):
+    path = laptop.folder / "backup.zip"
+    laptop.nident("backup", path)
+    return path
+
+
+def exports(server):
+    manager, found = server.user("demo-manager"), {}
+    for project in manager.api("GET", "projects/")["results"]:
+        for route in export_routes(manager, f"projects/{project['slug']}"):
+            response = manager.get(route)
+            assert response.ok, f"{route}: {response.text}"
+            found[route] = response.content
+    return found
+
+
+def export_routes(manager, project):
+    for name, format in formats.FORMATS.items():
+        if format.writable:
+            yield from (f"{project}/corpus.{name}?view={view}" for view in ("merged", "clear"))
+
+
+def contents(backup):
+    """Every row and file. PostgreSQL orders an object's keys in its own way."""
+    with ZipFile(backup) as archive:
+        return {
+            name: [json.loads(row) for row in archive.read(name).splitlines()]
+            if name.startswith("tables/")
+            else archive.read(name)
+            for name in archive.namelist()
+            if name != "manifest.json" and name[len("tables/") : -len(".jsonl")] not in UNSTEADY
+        }
+
+
+def test_a_backup_is_private_and_holds_no_session(backup):
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600
+    names = contents(backup).keys()
+    assert "tables/annotation_merge_submissions.jsonl" in names
+    assert "tables/django_session.jsonl" not in names
+
+
+def test_every_export_and_row_survives_the_move_and_the_move_back(laptop, backup, postgres):
+    before = exports(laptop)
+    assert len(set(before.values())) > 2 * len(formats.FORMATS)
+
+    with services.team_server(postgres) as team:
+        with backup.open("rb") as piped:
+            team.nident("restore", "-", stdin=piped)
+        again = team.nident("backup", text=False).stdout
+        assert contents(io.BytesIO(again)) == contents(backup)
+        assert exports(team) == before
+        # New rows get ids after the restored ones.
+        manager = team.user("demo-manager")
+        manager.import_documents(manager.make_project(), synthetic.documents(2))
+
+    laptop.user("demo-manager").make_project(slug="made-after-the-backup")
+    laptop.nident("restore", "--replace", "-", input=again, text=False)
+    assert exports(laptop) == before
+
+
+def test_a_backup_taken_while_people_save_is_of_one_moment(any_server, tmp_path):
+    manager, person, stop = any_server.manager(), any_server.user(), threading.Event()
+    slug = manager.make_project(person)
+    manager.import_documents(slug, synthetic.documents(1))
+    assignment = person.claim(slug)
+
+    def keep_saving():
+        while not stop.wait(0.02):
+            person.save(assignment, [{"op": "assign", "mention": 1, "entity": 1}])
+
+    saver = threading.Thread(target=keep_saving)
+    saver.start()
+    try:
+        any_server.nident("backup", "-o", tmp_path / "busy.zip")
+    finally:
+        stop.set()
+        saver.join()
+
+    with ZipFile(tmp_path / "busy.zip") as archive:
+        tables = json.loads(archive.read("manifest.json"))["tables"]
+
+        def rows(name):
+            lines = archive.read(f"tables/{name}.jsonl").splitlines()
+            return [dict(zip(tables[name]["columns"], json.loads(x), strict=True)) for x in lines]
+
+        [row] = [row for row in rows("annotation_assignment") if row["id"] == assignment["id"]]
+        saves = [
+            each for each in rows("annotation_editbatch") if each["assignment_id"] == row["id"]
+        ]
+    assert 0 < row["revision"] == len(saves)
+
+
+def altered(backup, change):
+    """A copy of the backup, after `change` has had its way with the files in it."""
+    with ZipFile(backup) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    manifest = json.loads(files["manifest.json"])
+    change(files, manifest)
+    files["manifest.json"] = json.dumps(manifest)
+    copy = io.BytesIO()
+    with ZipFile(copy, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return copy.getvalue()
+
+
+def lose_members(files, manifest):
+    files["tables/annotation_member.jsonl"] = b""
+    manifest["tables"]["annotation_member"]["rows"] = 0
+
+
+def cut_a_table(files, manifest):
+    files["tables/annotation_event.jsonl"] = files["tables/annotation_event.jsonl"].split(b"\n")[0]
+
+
+def come_from_the_future(files, manifest):
+    manifest["migrations"].append(["annotation", "9999_future"])
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_a_refused_restore_changes_nothing(backup, tmp_path, postgres, database):
+    url = postgres.new_database() if database == "postgresql" else ""
+    whole = backup.read_bytes()
+    with closing(Orm(environment(NIDENT_HOME=tmp_path, DATABASE_URL=url))) as orm:
+        assert orm.call(_restore, whole, replace=False) is None
+        orm.call(lambda: Project.objects.update(name="Kept"))
+
+        assert orm.call(_restore, whole, replace=False) == "database_not_empty"
+        assert orm.call(_restore, b"") == "bad_backup"
+        assert orm.call(_restore, whole[: len(whole) // 2]) == "bad_backup"
+        assert orm.call(_restore, altered(backup, lose_members)) == "bad_backup"
+        assert orm.call(_restore, altered(backup, cut_a_table)) == "bad_backup"
+        assert orm.call(_restore, altered(backup, come_from_the_future)) == "newer_backup"
+
+        assert orm.call(lambda: {project.name for project in Project.objects.all()}) == {"Kept"}
+        assert orm.call(lambda: [fault for _, found in examine() for fault in found]) == []
+
+
+def _restore(data, replace=True):
+    try:
+        restore_backup(io.BytesIO(data), replace=replace)
+    except (ConflictError, InvalidError) as error:
+        return error.code
+    return None
+
+
+def test_an_empty_home_does_not_overwrite_a_good_backup(backup, tmp_path):
+    before = backup.read_bytes()
+    result = nident("backup", backup, env=environment(NIDENT_HOME=tmp_path), check=False)
+    assert (result.returncode, backup.read_bytes()) == (1, before)
+    assert "Check NIDENT_HOME" in result.stderr

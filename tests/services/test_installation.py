@@ -1,0 +1,82 @@
+"""Installing as a user would, in a new environment outside the checkout."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import synthetic
+from tests.support.processes import ROOT, environment, wait_for
+from tests.support.server import Server
+
+
+def run(*command, cwd, **variables):
+    env = environment(**variables)
+    env.pop("PYTHONPATH", None)
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+def pip(folder, *arguments, **variables):
+    """The new environment has no pip of its own, so that it holds nothing but what we ask for."""
+    python = folder / "venv" / "bin" / "python"
+    run(sys.executable, "-m", "pip", "--python", python, *arguments, cwd=folder, **variables)
+
+
+def from_wheel(folder):
+    pip(folder, "wheel", "--no-deps", ROOT)
+    pip(folder, "install", "--no-compile", *folder.glob("nident-*.whl"))
+
+
+def from_git(folder):
+    """With no Node on the PATH, as in the Dockerfile."""
+    if not (ROOT / ".git").exists():
+        pytest.skip("This is not a git checkout.")
+    programs = folder / "programs"
+    programs.mkdir()
+    for name in ("git", "sh", "env"):
+        (programs / name).symlink_to(shutil.which(name))
+    pip(folder, "install", "--no-compile", f"git+{ROOT.as_uri()}", PATH=programs)
+
+
+@pytest.mark.parametrize("install", [from_wheel, from_git])
+def test_an_installed_copy_runs_the_demo_and_merges(install, tmp_path, pages):
+    run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
+    install(tmp_path)
+    command = tmp_path / "venv" / "bin" / "nident"
+
+    document = synthetic.document("a", mentions=4)
+    (tmp_path / "a.jsonl").write_text(json.dumps(document))
+    shutil.copy(tmp_path / "a.jsonl", tmp_path / "b.jsonl")
+    merged = json.loads(run(command, "merge", "a.jsonl", "b.jsonl", cwd=tmp_path))
+    assert merged["identdegree"] == [[5, 5, 3, 1.0]]
+
+    with Server(command=(command, "demo"), PYTHONPATH="") as server:
+        wait_for(lambda: "running at" in server.log, "the logins to be printed")
+        passwords = dict(re.findall(r"^ +(demo-\w+) +(\S+)$", server.log, re.MULTILINE))
+
+        def sign_in(username):
+            page = pages.open(server, "/accounts/login/")
+            page.get_by_label("Username").fill(username)
+            page.get_by_label("Password").fill(passwords[username])
+            page.get_by_role("button", name="Sign in").click()
+            page.wait_for_url(lambda url: "login" not in url)
+            return page
+
+        page = sign_in("demo-annotator")
+        token = run(command, "token", "demo-annotator", cwd=tmp_path, NIDENT_HOME=server.home)
+        headers = {"Authorization": f"Token {token.strip()}"}
+        assignment = page.request.post("/api/v1/projects/demo/claim/", headers=headers).json()
+        page.goto(f"/annotate/{assignment['id']}/")
+        expect(page.locator('[data-mention][aria-current="true"]').first).to_be_visible()
+
+        page = sign_in("demo-manager")
+        page.goto("/admin/projects/demo/report/")
+        expect(page.locator("main svg").first).to_be_visible()
+        assert page.evaluate("[...document.styleSheets].every((sheet) => sheet.cssRules.length)")
+        assert "Traceback" not in server.log

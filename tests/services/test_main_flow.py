@@ -1,0 +1,70 @@
+"""The whole job over HTTP, with real annotators' work, on both ways to run."""
+
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+from django.utils.html import strip_tags
+
+from annotation.models import Event, Project
+from annotation.selectors.reports import get_report
+from tests.support.data import data_path
+from tests.support.processes import nident
+
+
+def read(name):
+    lines = data_path(f"five-annotators/{name}").read_text().splitlines()
+    return {document["doc_key"]: document for document in map(json.loads, lines)}
+
+
+def results(documents):
+    return {each["doc_key"]: (each["clusters"], each.get("identdegree", [])) for each in documents}
+
+
+def test_five_annotators_give_the_known_corpus_and_report(any_server):
+    manager, people = any_server.manager(), any_server.users(5)
+    slug = manager.make_project(*people)
+    manager.import_documents(slug, data_path("five-annotators/annotator-1.jsonl"))
+
+    def replay(person, number):
+        documents = read(f"annotator-{number}.jsonl")
+        while assignment := person.claim(slug):
+            person.annotate(assignment, documents.pop(assignment["doc_key"])["clusters"])
+        return documents
+
+    with ThreadPoolExecutor(5) as pool:
+        assert list(pool.map(replay, people, range(1, 6))) == [{}] * 5
+    any_server.wait_for_jobs()
+
+    assert results(manager.corpus(slug)) == results(read("merged.jsonl").values())
+    totals = json.loads(data_path("five-annotators/totals.json").read_text())
+    report = any_server.call(lambda: get_report(Project.objects.get(slug=slug), "corpus"))
+    assert {name: report[name] for name in totals} == totals
+    page = manager.get(f"/admin/projects/{slug}/report/").text
+    shown = set(re.findall(r"\d+", strip_tags(page.replace("<", " <")).replace(",", "")))
+    figures = [totals["documents"], totals["tokens"], totals["mentions"]]
+    figures += [*totals["links_by_votes"].values(), *totals["identdegree"].values()]
+    assert set(map(str, figures)) <= shown
+
+
+def test_the_command_line_gives_the_same_corpus():
+    files = [data_path(f"five-annotators/annotator-{number}.jsonl") for number in range(1, 6)]
+    merged = map(json.loads, nident("merge", *files).stdout.splitlines())
+    assert results(merged) == results(read("merged.jsonl").values())
+
+
+def test_a_failed_job_shows_its_cause_and_can_be_tried_again(any_server):
+    manager = any_server.manager()
+    slug = manager.make_project()
+    job = manager.wait_for_job(manager.start_import(slug, b'{"doc_key": "a", "sentences": 5}\n'))
+    assert job["state"] == "failed"
+
+    page = f"/admin/projects/{slug}/jobs/"
+    shown = manager.get(page).text
+    assert "documents.jsonl, line 1" in shown
+    assert 'value="retry"' in shown
+
+    manager.act(page, "retry", job=job["id"])
+    assert manager.wait_for_job(job["id"])["error"] == job["error"]
+    latest = any_server.call(lambda: Event.objects.filter(project__slug=slug).first().action)
+    assert latest == "retried a job"

@@ -1,0 +1,60 @@
+"""Installations made by earlier versions: see tests/support/stored.py."""
+
+import json
+from contextlib import closing
+from zipfile import ZipFile
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+
+from annotation.admin.page import PAGES
+from annotation.models import Assignment, Project
+from annotation.services.doctor import examine
+from tests.support.factories import manager_of
+from tests.support.orm import Orm
+from tests.support.processes import environment, nident
+from tests.support.stored import EXPECTED, FOLDER, describe
+
+STORED = sorted(FOLDER.glob("*.zip"))
+
+
+def test_there_is_a_stored_installation():
+    assert STORED
+
+
+@pytest.mark.parametrize("stored", STORED, ids=lambda path: path.stem)
+def test_it_migrates_and_opens_whole_and_so_does_its_backup(stored, tmp_path, postgres):
+    with ZipFile(stored) as archive:
+        archive.extractall(tmp_path / "laptop")
+        expected = json.loads(archive.read(EXPECTED))
+    laptop = environment(NIDENT_HOME=tmp_path / "laptop")
+    team = environment(NIDENT_HOME=tmp_path / "team", DATABASE_URL=postgres.new_database())
+
+    nident("backup", tmp_path / "old.zip", env=laptop)  # Before migrating, as the guide advises.
+    nident("migrate", env=laptop)
+    nident("restore", tmp_path / "old.zip", env=team)
+
+    for env in (laptop, team):
+        with closing(Orm(env)) as orm:
+            assert orm.call(describe) == expected
+            assert orm.call(lambda: [fault for _, found in examine() for fault in found]) == []
+            assert orm.call(_pages_that_fail) == []
+
+
+def _pages_that_fail():
+    client = Client(SERVER_NAME="localhost")
+
+    def failing(user, paths):
+        client.force_login(user)
+        return [path for path in paths if client.get(path).status_code not in (200, 302)]
+
+    failed = []
+    for project in Project.objects.all():
+        listed = [page for page in PAGES if page.nav and page.is_listed(project)]
+        paths = [reverse(f"admin:project_{page.name}", args=[project.slug]) for page in listed]
+        failed += failing(manager_of(project), paths)
+    active = Assignment.objects.filter(member__is_active=True, member__user__is_active=True)
+    for each in {(each.kind, each.state): each for each in active}.values():
+        failed += failing(each.member.user, [reverse("editor", args=[each.pk])])
+    return failed
