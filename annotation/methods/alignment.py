@@ -73,7 +73,14 @@ def sentence_stretches(text: Text) -> list[Stretch]:
     return [(tokens[each[0]].start, tokens[each[-1]].end) for each in text.sentence_ranges]
 
 
-def token_ranges(text: Text, stretches: Iterable[Sequence[int]]) -> list[range]:
+def aligned_tokens(first: Text, second: Text, beads: Sequence[Bead]) -> list[tuple[range, range]]:
+    """The beads as token positions."""
+    left = _token_ranges(first, (bead[0] for bead in beads))
+    right = _token_ranges(second, (bead[1] for bead in beads))
+    return [ranges for ranges in zip(left, right, strict=True) if all(ranges)]
+
+
+def _token_ranges(text: Text, stretches: Iterable[Sequence[int]]) -> list[range]:
     """The tokens that begin in each stretch. A dropped pronoun goes with the word after it."""
     starts = [token.start for token in text.tokens]
     for position in reversed(range(len(starts) - 1)):

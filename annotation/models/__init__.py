@@ -15,6 +15,8 @@ from annotation.models.invitation import Invitation
 from annotation.models.job import Job
 from annotation.models.member import Member, Role
 from annotation.models.merge import Merge
+from annotation.models.method_counts import Finding, MethodCounts
+from annotation.models.pair import Pair, Tie
 from annotation.models.project import Batch, Guidelines, Project
 from annotation.models.release import Release
 from annotation.models.report import MergeCounts, Report
@@ -33,6 +35,7 @@ __all__ = [
     "DocumentVersion",
     "EditBatch",
     "Event",
+    "Finding",
     "Guidelines",
     "Heartbeat",
     "Invitation",
@@ -40,12 +43,15 @@ __all__ = [
     "Member",
     "Merge",
     "MergeCounts",
+    "MethodCounts",
+    "Pair",
     "Project",
     "Release",
     "Remark",
     "Report",
     "Role",
     "Submission",
+    "Tie",
     "Upload",
     "User",
 ]

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from annotation.core.layer import grades_to_json
 from annotation.merge import MergeSettings, merge_layers
+from annotation.methods.scheme import Ballot, apply_majorities
 from annotation.models import Document, Job, Merge, Project, Submission
 from annotation.services.cases import queue_cases
 from annotation.services.jobs import QUICK, SLOW, Progress, job_kind
@@ -116,6 +117,11 @@ def _compute(document: Document, inputs: Inputs) -> Merge:
     submissions = Submission.objects.filter(pk__in=inputs.submission_ids).order_by("pk")
     weights: Sequence[Fraction] | None = inputs.weights and list(map(Fraction, inputs.weights))
     merged = merge_layers([each.layer for each in submissions], inputs.settings, weights)
+    layer = merged.layer
+    # Read after the submissions, so that it has every field which they use.
+    if scheme := Project.objects.get(pk=document.project_id).scheme:
+        ballots = [Ballot(each.layer, each.asked) for each in submissions]
+        layer = apply_majorities(layer, scheme, ballots)
     return Merge(
         document=document,
         version_id=inputs.version_id,
@@ -123,6 +129,6 @@ def _compute(document: Document, inputs: Inputs) -> Merge:
         settings_json=inputs.settings.to_json(),
         weights=inputs.weights,
         links_by_votes=merged.links_by_votes,
-        layer_json=merged.layer.to_json(),
+        layer_json=layer.to_json(),
         grades_json={reading: grades_to_json(each) for reading, each in merged.grades.items()},
     )

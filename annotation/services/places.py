@@ -7,7 +7,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Assignment, Document, Member, Submission
-from annotation.services.merges import merge_job, set_merge
+from annotation.services.merges import mark_changed, merge_job, set_merge
 
 
 def lock_member(member: Member) -> Member:
@@ -100,4 +100,10 @@ def release_all(assignments: QuerySet[Assignment], cause: Assignment.Cause) -> N
 
 
 def supersede_submission(assignment: Assignment) -> None:
-    Submission.objects.current().filter(assignment=assignment).update(superseded_at=timezone.now())
+    current = Submission.objects.current().filter(assignment=assignment)
+    # A vote reaches the corpus through a merge, but a reviewer's grades are exported as they are.
+    if (
+        current.update(superseded_at=timezone.now())
+        and assignment.kind in Assignment.EXPLICIT_KINDS
+    ):
+        mark_changed(assignment.document)

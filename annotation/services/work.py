@@ -104,6 +104,7 @@ def store_submission(assignment: Assignment, layer: Layer) -> Submission:
         revision=assignment.revision,
         version=document.current,
         guidelines=document.project.guidelines.latest(),
+        asked=document.project.asked_fields,
         is_blind=assignment.is_vote and document.published_at is None,
         result=KINDS[assignment.kind].judge(assignment, layer),
         layer_json=layer.to_json(),

@@ -2,6 +2,8 @@
 
 from annotation.services.kinds.base import Kind
 from annotation.services.kinds.chains import Chains
+from annotation.services.kinds.explicit import Features, Grading
+from annotation.services.kinds.fast_track import FastTrack
 from annotation.services.kinds.free import FreeMarking
 from annotation.services.kinds.outside import Outside
 from annotation.services.kinds.review import MarkableReview
@@ -15,7 +17,10 @@ KINDS: dict[str, Kind] = {
         Qualification(),
         Chains(),
         FreeMarking(),
+        FastTrack(),
         MarkableReview(),
+        Grading(),
+        Features(),
         Outside(),
     )
 }

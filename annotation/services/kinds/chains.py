@@ -10,6 +10,7 @@ from annotation.core.markable import Markable
 from annotation.core.text import Text
 from annotation.models import Assignment, Project
 from annotation.services.kinds.base import Kind, Vote
+from annotation.services.kinds.scheme import WithScheme
 from annotation.services.kinds.suggesting import Suggesting
 
 _UNSURE = {"ucoref": "yes"}
@@ -30,7 +31,7 @@ class Chaining(Kind):
         return sum(markable.id in entity_of for markable in markables), len(markables)
 
 
-class Chains(Suggesting, Chaining, Vote):
+class Chains(Suggesting, WithScheme, Chaining, Vote):
     name = "chains"
     label = "Annotation"
 
