@@ -33,9 +33,9 @@ def cases_job(job: Job, progress: Progress) -> dict[str, Any]:
     return {"documents": len(merge_ids)}
 
 
-def queue_cases(project: Project) -> Job:
+def queue_cases(project: Project) -> None:
     """A step for the services that change the corpus or the weights."""
-    return cases_job.enqueue(project=project, key="all")
+    cases_job.request(project)
 
 
 def _index(merge: Merge, project: Project, weights: str) -> None:

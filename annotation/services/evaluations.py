@@ -9,9 +9,9 @@ from django.db import transaction
 
 from annotation import formats
 from annotation.core.errors import ConflictError, InvalidError
-from annotation.formats.archives import clean_name
+from annotation.formats.archives import MAX_UPLOAD_BYTES, MEGABYTE, clean_name
 from annotation.models import Job, Project, User
-from annotation.reports.evaluation import Scoring
+from annotation.reports.evaluation import score_system
 from annotation.selectors.corpus import Corpus, View, select_documents
 from annotation.services.history import log_event
 from annotation.services.jobs import SLOW, Progress, job_kind
@@ -29,6 +29,10 @@ def start_evaluation(
     require_reader(actor, project)
     if not project.documents.merged().exists():
         raise ConflictError("nothing_merged", "There is no merged document to score against yet.")
+    if file.size > MAX_UPLOAD_BYTES:
+        raise InvalidError(
+            "too_large", f"An upload can be {MAX_UPLOAD_BYTES // MEGABYTE} MB at most."
+        )
     name = clean_name(file.name or "file")
     path = default_storage.save(f"evaluations/{uuid4()}", file)
     with transaction.atomic():
@@ -58,12 +62,9 @@ def evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
     with default_storage.open(job.params["path"]) as file:
         contents = formats.read_bytes(name, file.read())
     contents.raise_errors()
-    scoring = Scoring(contents.documents, keep_singletons=job.params["keep_singletons"])
-    corpus = Corpus(select_documents(job.project))
-    for done, key in enumerate(corpus.documents(job.params["view"]), start=1):
-        scoring.add(key)
-        progress(done, len(corpus), "Scoring")
-    result = scoring.result()
+    progress(0, None, "Scoring")
+    keys = Corpus(select_documents(job.project)).documents(job.params["view"])
+    result = score_system(keys, contents.documents, keep_singletons=job.params["keep_singletons"])
     if not result["documents"]:
         first = "{doc_key}: {message}".format_map(result["unscored"][0])
         raise InvalidError(

@@ -34,19 +34,8 @@ def report_job(job: Job, progress: Progress) -> dict[str, Any]:
 
 
 def queue_report(project: Project) -> None:
-    """A step for the services that change the corpus.
-
-    A key would lock the project's one waiting job, and two callers who each hold documents
-    could deadlock on it. Without the lock, that job may start before the caller commits, so
-    we look again afterwards.
-    """
-
-    def unless_waiting() -> None:
-        if not project.jobs.filter(kind=REPORT_JOB, state=Job.State.QUEUED).exists():
-            report_job.enqueue(project=project)
-
-    unless_waiting()
-    transaction.on_commit(unless_waiting, robust=True)
+    """A step for the services that change the corpus."""
+    report_job.request(project)
 
 
 def refresh_reports(*, project: Project, actor: User) -> None:

@@ -59,8 +59,8 @@ def test_documents_that_do_not_match_are_named_and_not_scored(score):
     result = score(output(one="[a]1 [b]1 [c]1 [d]2", two="[a]1 b c", three="[a]1"))["result"]
     assert (result["documents"], result["scores"]["conll_f1"]) == (1, 1)
     assert [(each["doc_key"], each["code"]) for each in result["unscored"]] == [
-        ("three", "not_in_corpus"),
-        ("two", "tokens_differ"),
+        ("two", "token_count_differs"),
+        ("three", "document_unknown"),
     ]
 
 
@@ -85,7 +85,7 @@ def test_predictions_are_scored_rather_than_the_gold_beside_them(score):
 def test_an_output_that_matches_nothing_fails_with_the_cause(score):
     job = score(output(other="[a]1"))
     assert job["state"] == "failed"
-    assert "other: No merged document has this name" in job["error"]["message"]
+    assert "one: The response has no document of this name" in job["error"]["message"]
 
 
 def test_the_admin_shows_scores_and_errors_in_context(client, project):
@@ -94,6 +94,6 @@ def test_the_admin_shows_scores_and_errors_in_context(client, project):
     page = client.post("/admin/projects/pets/evaluations/", form).url
     assertContains(client.get(page), "Scoring…")
     run_jobs()
-    for words in ("Errors by degree", "Not linked", "two</bdi>: The output has no document"):
+    for words in ("Errors by degree", "Not linked", "two</bdi>: The response has no document"):
         assertContains(client.get(page), words)
     assert b"CoNLL" in client.get(page, {"download": "scores.csv"}).content

@@ -73,11 +73,11 @@ def test_started_documents_come_first(project, team):
     assert claim(team[3]).document == once
 
 
-@pytest.mark.parametrize("role", [Role.MANAGER, Role.READER])
-def test_those_who_see_results_cannot_claim(project, role):
+def test_those_who_see_results_get_no_place(project):
     make_document(project)
+    assert claim(make_member(project, Role.MANAGER)) is None
     with pytest.raises(ForbiddenError):
-        claim(make_member(project, role))
+        claim(make_member(project, Role.READER))
 
 
 def test_the_database_refuses_a_place_too_many(project, team):

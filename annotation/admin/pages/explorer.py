@@ -82,7 +82,7 @@ class ExplorerPage(ProjectPage):
         return super().get_context_data(
             tabs=tabs,
             has_merges=self.project.documents.merged().exists(),
-            job=cases_job.pending(self.project, key="all"),
+            job=cases_job.pending(self.project),
             **kwargs,
         )
 

@@ -58,7 +58,22 @@ class JobKind:
             transaction.on_commit(partial(_send, job.pk, job.queue))
             return job
 
-    def pending(self, project: Project, *, key: object) -> Job | None:
+    def request(self, project: Project) -> None:
+        """For a job that catches up with a whole project, and that many writers ask for.
+
+        A key would lock the one waiting job, and two callers who each hold documents could
+        deadlock on it. Without the lock, that job may start before the caller commits, so we
+        look again afterwards.
+        """
+
+        def unless_waiting() -> None:
+            if not project.jobs.filter(kind=self.name, state=Job.State.QUEUED).exists():
+                self.enqueue(project=project)
+
+        unless_waiting()
+        transaction.on_commit(unless_waiting, robust=True)
+
+    def pending(self, project: Project, *, key: object = "") -> Job | None:
         """The job that a page should wait for, if any."""
         jobs = project.jobs.filter(state__in=Job.PENDING, kind=self.name, key=str(key))
         return jobs.last()

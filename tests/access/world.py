@@ -1,0 +1,87 @@
+"""A project with something to leak, and the cast that tries every route on it."""
+
+from django.core.files.base import ContentFile
+
+from annotation import formats
+from annotation.models import Role
+from annotation.services.evaluations import start_evaluation
+from tests.support.factories import (
+    assign,
+    import_file,
+    make_document,
+    make_member,
+    make_project,
+    make_user,
+    parse,
+    run_jobs,
+    save,
+    submit,
+)
+
+MERGED = "[Quokka]1 met [wombat]2 and [it]1 left"
+DRAFTED = "[Axolotl]1 saw [itself]1"
+
+# What only some may read, wherever it turns up.
+SECRETS = {
+    "Hidden Valley": {"annotator", "colleague", "reviewer", "reader", "manager"},
+    "Quokka": {"reader", "manager"},
+    "Axolotl": {"annotator", "manager"},
+    "a private note": {"annotator", "manager"},
+    "username-annotator": {"annotator", "manager"},
+    "username-colleague": {"colleague", "manager"},
+    "username-voter": {"manager"},
+    "identdegree": {"reader", "manager"},
+}
+
+
+class World:
+    def __init__(self):
+        names = ["outsider", "rival", "annotator", "colleague", "reviewer", "reader", "manager"]
+        self.people = {
+            name: make_user(f"username-{name}", is_manager=name in ("manager", "rival"))
+            for name in names
+        }
+        manager = self.people["manager"]
+        make_project(self.people["rival"])
+        project = make_project(manager, name="Hidden Valley", annotators_per_document=2)
+        annotator = make_member(project, user=self.people["annotator"])
+        make_member(project, user=self.people["colleague"])
+        make_member(project, Role.READER, self.people["reader"])
+        make_member(project, Role.REVIEWER, self.people["reviewer"])
+        voters = [make_member(project, user=make_user(f"username-voter{n}")) for n in (1, 2)]
+
+        file = b"".join(formats.write("jsonl", [parse(MERGED)]))
+        job = import_file(project, "news.jsonl", file)
+        merged = project.documents.get()
+        submit(assign(merged, voters[0]), [1, 2, 1])
+        submit(assign(merged, voters[1]), [1, 2, 2])
+        # Both places are taken, so that nobody else can claim this text and read it rightfully.
+        drafted = make_document(project, DRAFTED)
+        draft, _ = assign(drafted, annotator), assign(drafted, voters[0])
+        save(draft, {"op": "note", "mention": 1, "value": "a private note"})
+        run_jobs()
+        evaluation = start_evaluation(project=project, file=ContentFile(file, "a"), actor=manager)
+        run_jobs()
+
+        self.project, self.job = project, job
+        self.arguments = {
+            "slug": project.slug,
+            "id": draft.pk,
+            "document": merged.pk,
+            "member": voters[0].pk,
+            "number": voters[0].number,
+            "upload": project.uploads.get().pk,
+            "evaluation": evaluation.pk,
+            "case_kind": "near_identity",
+            "format_name": "jsonl",
+            "secret": "unknown",
+            "app_label": "annotation",
+            "content_type_id": 1,
+            "object_id": project.pk,
+            "url": "nothing",
+        }
+
+    def arguments_of(self, route):
+        """What to put in the address of the route with this name."""
+        special = {"api:job": {"id": self.job.pk}}
+        return self.arguments | special.get(route, {})
