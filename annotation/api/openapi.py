@@ -7,13 +7,13 @@ from drf_spectacular.utils import OpenApiResponse
 from rest_framework import serializers
 
 _REFUSALS = {
-    400: "The request is not valid.",
-    401: "There is no valid token or session.",
-    403: "Your role or your token does not allow this.",
-    404: "It does not exist, or is somebody else's.",
-    409: "The stored state does not allow this now.",
-    429: "There were too many requests. Wait for `Retry-After` seconds.",
-    503: "The database or the disk is unavailable. Try again.",
+    "400": "The request is not valid.",
+    "401": "There is no valid token or session.",
+    "403": "Your role or your token does not allow this.",
+    "404": "It does not exist, or is somebody else's.",
+    "409": "The stored state does not allow this now.",
+    "429": "There were too many requests. Wait for `Retry-After` seconds.",
+    "503": "The database or the disk is unavailable. Try again.",
 }
 
 
@@ -30,7 +30,7 @@ class AutoSchema(openapi.AutoSchema):
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         refusals = {
-            str(status): self._get_response_for_code(
+            status: self._get_response_for_code(
                 OpenApiResponse(ErrorSerializer, cause), status
             )
             for status, cause in _REFUSALS.items()

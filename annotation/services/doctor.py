@@ -8,7 +8,8 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
 from annotation.core.edits import Work
 from annotation.core.errors import NIdentError
-from annotation.models import Assignment, Document, DocumentVersion, Job, Submission
+from annotation.models import Assignment, Document, DocumentVersion, Job, Release, Submission
+from annotation.selectors.releases import is_intact
 from annotation.selectors.snapshot import snapshot
 from annotation.selectors.work import edit_log
 from annotation.services.kinds import KINDS
@@ -126,6 +127,13 @@ def merges_are_current() -> Iterator[str]:
             yield f"{_name(document)}: its merge cannot be repeated ({error!r})."
 
 
+def releases_are_intact() -> Iterator[str]:
+    """Every release's archive is as it was frozen"""
+    for release in Release.objects.exclude(frozen_at=None).select_related("project"):
+        if not is_intact(release):
+            yield f"Release {release} of {release.project.slug} is missing or has changed."
+
+
 CHECKS: list[Check] = [
     schema_is_current,
     database_is_whole,
@@ -134,6 +142,7 @@ CHECKS: list[Check] = [
     logs_have_no_gaps,
     submissions_match_their_work,
     merges_are_current,
+    releases_are_intact,
 ]
 
 

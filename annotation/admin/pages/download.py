@@ -17,6 +17,7 @@ from annotation.selectors.corpus import (
     offered_views,
     select_documents,
 )
+from annotation.selectors.guidelines import render_markdown
 from annotation.services.losses import check_losses, losses_job
 
 
@@ -61,7 +62,7 @@ class Download(ProjectPage):
             address=self.request.build_absolute_uri(
                 reverse("api:corpus", args=[project.slug, "jsonl"])
             ),
-            caveats=caveats(project),
+            caveats=list(map(render_markdown, caveats(project))),
             annotators=corpus_annotators(project).select_related("user"),
             **kwargs,
         )

@@ -39,7 +39,7 @@ def write_card(
         "licence": _plain(release.licence),
         "url": url,
         "languages": ", ".join(sorted(map(_plain, filter(None, contents.languages)))),
-        "caveats": list(map(_plain, contents.caveats)),
+        "caveats": contents.caveats,
         "sizes": _rows([name, *(size[key] for key in _SIZES)] for name, size in sizes.items()),
         "degrees": _rows(
             [f"{degree}, {name}", count, PERCENT.show(ratio(count, contents.degrees.total()))]
