@@ -9,11 +9,12 @@ from django.db import transaction
 
 from annotation import formats
 from annotation.core.errors import ConflictError, InvalidError
-from annotation.formats.archives import MAX_UPLOAD_BYTES, MEGABYTE, clean_name
+from annotation.formats.archives import clean_name
 from annotation.models import Job, Project, User
 from annotation.reports.evaluation import score_system
 from annotation.selectors.corpus import Corpus, View, select_documents
 from annotation.services.history import log_event
+from annotation.services.imports.files import MAX_UPLOAD_BYTES, TOO_LARGE
 from annotation.services.jobs import SLOW, Progress, job_kind
 from annotation.services.permissions import require_manager, require_reader
 
@@ -30,9 +31,7 @@ def start_evaluation(
     if not project.documents.merged().exists():
         raise ConflictError("nothing_merged", "There is no merged document to score against yet.")
     if file.size > MAX_UPLOAD_BYTES:
-        raise InvalidError(
-            "too_large", f"An upload can be {MAX_UPLOAD_BYTES // MEGABYTE} MB at most."
-        )
+        raise InvalidError("too_large", TOO_LARGE)
     name = clean_name(file.name or "file")
     path = default_storage.save(f"evaluations/{uuid4()}", file)
     with transaction.atomic():
