@@ -48,3 +48,4 @@ ROOT_URLCONF = "nident_server.urls"
 WSGI_APPLICATION = "nident_server.wsgi.application"
 
 LANGUAGE_CODE = "en-gb"
+FORMAT_MODULE_PATH = "nident_server.locale_formats"

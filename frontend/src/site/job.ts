@@ -3,7 +3,7 @@ interface Job {
   done: number;
   total: number;
   message: string;
-  error: string | { message: string } | null;
+  error: { message: string } | null;
 }
 
 const FIRST_DELAY_MS = 300;
@@ -28,8 +28,7 @@ export async function watchJob(element: HTMLElement): Promise<void> {
       return fail("This job can no longer be followed. Reload the page.");
     } else if (job.state === "failed") {
       if ("jobReloadOnFailure" in element.dataset) return location.reload();
-      const cause = typeof job.error === "string" ? job.error : job.error?.message;
-      return fail(cause || "The job failed.");
+      return fail(job.error?.message ?? "The job failed.");
     } else if (job.state === "done") {
       const next = element.dataset.jobNext;
       return next ? location.assign(next) : location.reload();

@@ -1,0 +1,1 @@
+"""Overrides of Django's date and number formats, by locale."""
