@@ -100,7 +100,7 @@ def apply_marking(
 def _flags(given: Mapping[str, str], status: str | None, pleonastic: bool | None) -> dict[str, str]:
     flags = dict(given)
     if status is not None:
-        flags["status"] = "opt" if status == "optional" else ""
+        flags["status"] = "OPT" if status == "optional" else ""
     if pleonastic is not None:
         flags["pleonastic"] = "yes" if pleonastic else ""
     return {name: value for name, value in flags.items() if value}

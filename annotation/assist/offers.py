@@ -10,7 +10,7 @@ from annotation.core.wording import Wording
 SOURCES = ("string", "assistant")
 FATES = ("accepted", "declined", "unanswered")
 
-_MAX_WEIGHTS = 300
+_MAX_WEIGHTS = 600
 
 
 def _is_model(value: Any, bounds: Bounds) -> bool:

@@ -114,7 +114,9 @@ def _carry_votes(document: Document, old: DocumentVersion, marked: Marked) -> No
             layer = _without_removed(_on_new_tokens(submission.layer, marked), old, marked)
         carried = store_submission(assignment, layer)
         Submission.objects.filter(pk=carried.pk).update(
-            is_blind=submission.is_blind, guidelines=submission.guidelines_id
+            is_blind=submission.is_blind,
+            guidelines=submission.guidelines_id,
+            asked=submission.asked,
         )
     settle(document)
 

@@ -14,6 +14,9 @@ const kinds =
 /** Tasks, then their add-ons. Each is fetched only by the assignments that use it. */
 const EXTENSIONS: Entry[] = [
   { when: kinds("chains", "practice", "qualification"), load: () => import("./chains") },
+  { when: kinds("free"), load: () => import("./free") },
+  { when: kinds("markables"), load: () => import("./review") },
+  { when: ({ task }) => "suggestions" in task, load: () => import("./suggestions") },
   { when: kinds("practice"), load: () => import("./practice") },
   { when: ({ ops }) => ops.includes("note"), load: () => import("./flags") },
 ];

@@ -1,0 +1,31 @@
+import type { Mention } from "../../state/assignment";
+import { wordsOf } from "../../state/text";
+import { CommandButton, Keys } from "../../view/controls";
+import type { Marking, Tool } from "./model";
+
+export function Tools({ marking, tools }: { marking: Marking; tools: readonly Tool[] }) {
+  return (
+    <section class="marking-tools" aria-label="Marking tools">
+      <p class="muted small">
+        Select words to mark them, or double-click one. Drag a mention's ends, or move them with{" "}
+        <kbd>Shift</kbd> and the arrows.
+      </p>
+      <div>
+        {tools.map((tool) => (
+          <CommandButton
+            key={tool.id}
+            editor={marking.editor}
+            id={tool.id}
+            pressed={marking.tool.value === tool}
+          >
+            {tool.label} <Keys name={tool.key} />
+          </CommandButton>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+export function headOf({ editor }: Marking, { head }: Mention): string | undefined {
+  return head && wordsOf(editor.text.value, ...head);
+}

@@ -1,0 +1,99 @@
+/** Suggestions, where a manager has turned them on. Nothing is applied unless it is accepted. */
+
+import { computed } from "@preact/signals";
+import type { Command, Install } from "../../state/extension";
+import { count } from "../../state/text";
+import { chainsOf } from "../chains/model";
+import { markingOf } from "../marking/model";
+import { Assistant, type AssistantSettings } from "./assistant";
+import { OFFER, WEIGHTS } from "./offers";
+import { Advice, nameOf, SavesWeights, StringOffers } from "./parts";
+import { Strings } from "./strings";
+import { Wording, type WordLists } from "./wording";
+import "./suggestions.css";
+
+export interface Settings {
+  strings: boolean;
+  assistant: AssistantSettings | null;
+  wording: WordLists;
+}
+
+export const install: Install = (editor) => {
+  const settings = editor.assignment.task.suggestions as Settings;
+  const chains = chainsOf(editor);
+  const marking = editor.assignment.kind === "free" ? markingOf(editor) : undefined;
+  const wording = new Wording(editor.assignment.text, settings.wording);
+  const assistant = settings.assistant && new Assistant(chains, wording, settings.assistant);
+  const strings = settings.strings ? new Strings(chains, wording, marking) : undefined;
+
+  const open = () => strings?.open.value ?? [];
+  const offered = computed(() => new Set(open().map(({ mention }) => mention)));
+  // Whenever "new entity" is not on offer by its own key, this is no time for advice either.
+  const advice = computed(() => {
+    const isDeciding =
+      editor.commands.find(({ id }) => id === "new")?.when?.() && editor.canEdit.value;
+    const isBusy = editor.selection.value.size > 0 || marking?.picked.value !== undefined;
+    const guess = assistant?.guess.value;
+    return isDeciding && !isBusy && guess?.offer ? guess : undefined;
+  });
+  const best = () => advice.value?.ranking[0]?.option;
+
+  const shared = { group: "Suggestions", edits: true };
+  const onStrings = (
+    id: string,
+    key: string,
+    label: string,
+    run: (on: Strings) => void,
+  ): Command[] =>
+    strings
+      ? [
+          {
+            ...shared,
+            id,
+            label,
+            keys: [key],
+            when: () => open().length > 0,
+            run: () => run(strings),
+          },
+        ]
+      : [];
+  const accept: Command = {
+    ...shared,
+    id: "accept",
+    label: "Accept the assistant's suggestion",
+    keys: ["Enter"],
+    when: () => best() !== undefined,
+    run: () => {
+      const option = best();
+      if (option) assistant?.take(option);
+    },
+  };
+
+  return {
+    ops: [OFFER, WEIGHTS],
+    commands: [
+      ...(assistant ? [accept] : []),
+      ...onStrings("accept-all", "Shift+A", "Link all the identical strings", (on) =>
+        on.accept(open()),
+      ),
+      ...onStrings("accept-one", "Shift+Y", "Link the first of them", (on) =>
+        on.accept(open().slice(0, 1)),
+      ),
+      ...onStrings("decline-one", "Shift+D", "Decline the first of them", (on) =>
+        on.decline(open().slice(0, 1)),
+      ),
+      ...onStrings("decline-all", "Shift+E", "Decline them all", (on) => on.decline(open())),
+    ],
+    appearance: ({ id }) => (offered.value.has(id) ? { classes: "offered" } : undefined),
+    describe: () => {
+      const option = best();
+      const same = open().length > 0 && `${count(open().length, "identical string")} on offer.`;
+      return [option && `Enter accepts: ${nameOf(chains, option)}.`, same]
+        .filter(Boolean)
+        .join(" ");
+    },
+    Card: () => assistant && <Advice chains={chains} assistant={assistant} guess={advice.value} />,
+    Panel: () => (strings ? <StringOffers chains={chains} strings={strings} /> : null),
+    Review: () => assistant && <SavesWeights assistant={assistant} />,
+  };
+};

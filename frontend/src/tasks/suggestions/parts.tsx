@@ -1,0 +1,103 @@
+import { useLayoutEffect } from "preact/hooks";
+import { count } from "../../state/text";
+import { CommandButton, clicked, Excerpt, Keys } from "../../view/controls";
+import { Icon } from "../../view/Icon";
+import type { Chains } from "../chains/model";
+import type { Assistant, Guess } from "./assistant";
+import type { Option } from "./features";
+import { recordShown } from "./offers";
+import type { Strings } from "./strings";
+
+const RANKS_SHOWN = 3;
+const STRINGS_SHOWN = 3;
+
+export const nameOf = (chains: Chains, { entity }: Option): string =>
+  entity ? chains.nameOf(entity) : "New entity";
+
+interface AdviceProps {
+  chains: Chains;
+  assistant: Assistant;
+  guess: Guess | undefined;
+}
+
+/** It keeps its height when silent, so that the list below stays still. */
+export function Advice({ chains, assistant, guess }: AdviceProps) {
+  const offer = guess?.offer;
+  useLayoutEffect(() => offer && recordShown(chains.editor, [offer]), [offer]);
+  if (!guess) {
+    const isSilent = assistant.guess.value !== undefined && !assistant.guess.value.offer;
+    return (
+      <p class="advice muted small">{isSilent && "The assistant is still learning from you."}</p>
+    );
+  }
+  return (
+    <ol class="advice" aria-label="The assistant's suggestions">
+      {guess.ranking.slice(0, RANKS_SHOWN).map(({ option }, rank) => (
+        <li key={option.entity?.id ?? "new"}>
+          <button type="button" onClick={clicked(() => assistant.take(option))}>
+            {rank === 0 && <Keys name="Enter" />}
+            <bdi>{nameOf(chains, option)}</bdi>
+          </button>
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** The review comes before every submission, so the next document gets all that was learnt. */
+export function SavesWeights({ assistant }: { assistant: Assistant }) {
+  useLayoutEffect(() => assistant.save(), [assistant]);
+  return null;
+}
+
+export function StringOffers({ chains, strings }: { chains: Chains; strings: Strings }) {
+  const { editor } = chains;
+  const offers = strings.open.value;
+  const [first] = offers;
+  const entity = chains.entity(first?.entity);
+  if (!first || !entity || !editor.canEdit.value) return null;
+  return (
+    <section class="string-offers" aria-label="Identical strings">
+      <p>
+        <bdi>“{editor.quote(first.place)}”</bdi> occurs {count(offers.length, "more time")}. Also{" "}
+        <bdi>
+          <b>{chains.nameOf(entity)}</b>
+        </bdi>
+        ?
+      </p>
+      <ol>
+        {offers.slice(0, STRINGS_SHOWN).map((offer, index) => (
+          <li key={offer.mention}>
+            <Excerpt editor={editor} mention={offer.place} />
+            <button
+              type="button"
+              class="button quiet small square"
+              aria-label="Link this one"
+              title={index === 0 ? "Link this one (Shift+Y)" : "Link this one"}
+              onClick={clicked(() => strings.accept([offer]))}
+            >
+              <Icon name="check" />
+            </button>
+            <button
+              type="button"
+              class="button quiet small square"
+              aria-label="Decline this one"
+              title={index === 0 ? "Decline this one (Shift+D)" : "Decline this one"}
+              onClick={clicked(() => strings.decline([offer]))}
+            >
+              <Icon name="close" />
+            </button>
+          </li>
+        ))}
+      </ol>
+      <div>
+        <CommandButton editor={editor} id="accept-all" class="small">
+          Link all <Keys name="Shift+A" />
+        </CommandButton>
+        <CommandButton editor={editor} id="decline-all">
+          None <Keys name="Shift+E" />
+        </CommandButton>
+      </div>
+    </section>
+  );
+}
