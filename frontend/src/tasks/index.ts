@@ -18,6 +18,10 @@ const EXTENSIONS: Entry[] = [
   { when: kinds("markables"), load: () => import("./review") },
   { when: ({ task }) => "suggestions" in task, load: () => import("./suggestions") },
   { when: kinds("practice"), load: () => import("./practice") },
+  { when: kinds("grading", "features"), load: () => import("./explicit") },
+  { when: kinds("fast_track"), load: () => import("./fast-track") },
+  { when: ({ task }) => "scheme" in task, load: () => import("./scheme") },
+  { when: ({ task }) => "translation" in task, load: () => import("./translation") },
   { when: ({ ops }) => ops.includes("note"), load: () => import("./flags") },
 ];
 

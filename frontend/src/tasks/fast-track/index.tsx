@@ -1,0 +1,188 @@
+/** Fast-track: only pronouns are visited, and each candidate before one is marked or left. */
+
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Mention } from "../../state/assignment";
+import type { Command, Install } from "../../state/extension";
+import { CommandButton, Excerpt, Keys } from "../../view/controls";
+import { DIGITS, Option } from "../options/Option";
+import { Summary } from "../options/Summary";
+import { AMBIGUOUS, ANTECEDENT, type Mark, NO_ANTECEDENT, Pronouns } from "./model";
+import "./fast-track.css";
+
+const MARK_CLASSES = { "+": "antecedent", "?": "ambiguous" };
+
+export const install: Install = (editor) => {
+  const pronouns = new Pronouns(editor);
+  const current = () => pronouns.reach.value?.pronoun;
+  return {
+    ops: [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT],
+    commands: commands(pronouns),
+    visits: (mention) => pronouns.isPronoun(mention),
+    isDecided: (mention) => pronouns.isDecided(mention),
+    appearance(mention) {
+      if (pronouns.isPronoun(mention))
+        return { classes: pronouns.isDecided(mention) ? "resolved" : "undecided" };
+      if (!pronouns.candidates.value.includes(mention)) return { classes: "out-of-reach" };
+      const mark = pronouns.marksOf(current()).get(mention);
+      const key = editor.canEdit.value ? DIGITS[pronouns.keyed().indexOf(mention)] : undefined;
+      return { classes: `candidate ${mark ? MARK_CLASSES[mark] : ""}`, key };
+    },
+    describe(mention) {
+      if (!pronouns.isPronoun(mention)) return "Not a pronoun.";
+      const choices = pronouns.keyed().map((one, index) => `${index + 1}, ${editor.quote(one)}.`);
+      return `${answerOf(pronouns, mention)}. ${choices.join(" ")}`;
+    },
+    choose(mention) {
+      const pronoun = current();
+      if (!pronoun) return false;
+      if (pronouns.isCandidate(mention, pronoun)) pronouns.turn(mention);
+      else if (!pronouns.isPronoun(mention)) editor.say("A candidate comes before the pronoun.");
+      else if (pronouns.isDecided(pronoun) || !pronouns.marksOf(mention).size) return false;
+      else pronouns.answer(pronouns.marksOf(mention), `As for ${editor.quote(mention)}.`);
+      return true;
+    },
+    Card: ({ mention }) => (
+      <p class="verdict muted">
+        <bdi class="entity-name">
+          {pronouns.isPronoun(mention) ? answerOf(pronouns, mention) : "Not a pronoun"}
+        </bdi>
+      </p>
+    ),
+    Panel: () => <Panel pronouns={pronouns} />,
+    Review: () => (
+      <Summary
+        editor={editor}
+        title="Your partial chains: each pronoun and its antecedents"
+        mentions={editor.visited.value}
+        remark={(mention) => <bdi>{answerOf(pronouns, mention)}</bdi>}
+      />
+    ),
+  };
+};
+
+function answerOf(pronouns: Pronouns, pronoun: Mention): string {
+  const marks = [...pronouns.marksOf(pronoun)].sort(([a], [b]) => a.start - b.start);
+  const words = marks.map(([one, mark]) => `${mark} ${pronouns.editor.quote(one)}`).join(" · ");
+  return words || (pronouns.isDecided(pronoun) ? "No antecedent" : "Mark all its antecedents");
+}
+
+function commands(pronouns: Pronouns): Command[] {
+  const { editor } = pronouns;
+  const current = () => pronouns.reach.value?.pronoun;
+  const deciding = { group: "Decide", edits: true, when: () => current() !== undefined };
+  return [
+    {
+      ...deciding,
+      id: "mark",
+      label: `Mark a candidate; again, ${pronouns.allowsAmbiguous ? "ambiguous, then " : ""}unmark`,
+      keys: DIGITS,
+      shown: "1–9",
+      run(key) {
+        const candidate = pronouns.keyed()[Number(key) - 1];
+        if (candidate) pronouns.turn(candidate);
+      },
+    },
+    {
+      ...deciding,
+      id: "done",
+      label: "Done: on to the next pronoun",
+      keys: ["Enter"],
+      when: () => deciding.when() && pronouns.isDecided(current() as Mention),
+      run: () => editor.decide([]),
+    },
+    {
+      ...deciding,
+      id: "none",
+      label: "No antecedent",
+      keys: ["N"],
+      run: () => pronouns.answer(new Map(), "No antecedent."),
+    },
+    {
+      ...deciding,
+      id: "repeat",
+      label: "The same as the previous pronoun",
+      keys: ["S"],
+      when: () => pronouns.marksOf(pronouns.previous()).size > 0,
+      run: () => pronouns.answer(pronouns.marksOf(pronouns.previous()), "The same."),
+    },
+    {
+      id: "widen",
+      label: "Widen the window by a paragraph",
+      group: "Decide",
+      keys: ["W"],
+      when: () => pronouns.beyond() !== undefined,
+      run: () => pronouns.widen(),
+    },
+    {
+      id: "page",
+      label: "Pass the digits to candidates further back, or nearer",
+      group: "Decide",
+      keys: ["ArrowDown", "ArrowUp"],
+      when: deciding.when,
+      run: (key) => pronouns.page(key === "ArrowUp" ? -1 : 1),
+    },
+  ];
+}
+
+function Panel({ pronouns }: { pronouns: Pronouns }) {
+  const { editor } = pronouns;
+  const [reach, candidates] = [pronouns.reach.value, pronouns.candidates.value];
+  const marks = pronouns.marksOf(reach?.pronoun);
+  const list = useRef<HTMLOListElement>(null);
+  useLayoutEffect(() => {
+    const [panel, first] = [
+      list.current?.parentElement,
+      list.current?.children[reach?.keyedFrom ?? 0],
+    ];
+    if (panel && first) panel.scrollTop = reach?.keyedFrom ? (first as HTMLElement).offsetTop : 0;
+  }, [reach]);
+  if (!reach) {
+    const words = editor.visited.value.length
+      ? "Click a pronoun to go on."
+      : "There is no pronoun.";
+    return <p class="entities-empty">{words}</p>;
+  }
+  return (
+    <>
+      <div class="pronoun-answers">
+        <CommandButton editor={editor} id="done" class="small">
+          <Keys name="Enter" /> Done
+        </CommandButton>
+        <CommandButton editor={editor} id="none" class="small">
+          <Keys name="N" /> None
+        </CommandButton>
+        <CommandButton editor={editor} id="repeat" class="small">
+          <Keys name="S" /> As previous
+        </CommandButton>
+      </div>
+      <section class="options-panel candidates" aria-label="Candidates">
+        {candidates.length === 0 && <p class="muted small">No phrase is before it here.</p>}
+        <ol class="options" ref={list}>
+          {candidates.map((candidate, index) => (
+            <Option
+              key={candidate.id}
+              keyName={DIGITS[index - reach.keyedFrom]}
+              label={editor.quote(candidate)}
+              pressed={marks.has(candidate)}
+              disabled={!editor.canEdit.value}
+              sign={<Sign mark={marks.get(candidate)} />}
+              onChoose={() => pronouns.turn(candidate)}
+            >
+              <Excerpt editor={editor} mention={candidate} />
+            </Option>
+          ))}
+        </ol>
+        {pronouns.beyond() && (
+          <CommandButton editor={editor} id="widen" class="quiet small entities-more">
+            <Keys name="W" /> Look further back
+          </CommandButton>
+        )}
+      </section>
+    </>
+  );
+}
+
+function Sign({ mark }: { mark: Mark | undefined }) {
+  const tone = mark === "+" ? "success" : mark ? "warning" : "";
+  return <span class={`badge mark ${tone}`}>{mark ?? "−"}</span>;
+}

@@ -1,0 +1,178 @@
+/** Pronouns, their candidates and the marks on them, as in annotation/core/partial.py. */
+
+import { computed, signal } from "@preact/signals";
+import type { Edit, Mention } from "../../state/assignment";
+import type { Editor } from "../../state/editor";
+import type { Op } from "../../state/work";
+
+const PAIR = ["mention", "candidate"];
+export const ANTECEDENT: Op = { name: "antecedent", address: PAIR, field: "value" };
+export const AMBIGUOUS: Op = { name: "ambiguous", address: PAIR, field: "value" };
+export const NO_ANTECEDENT: Op = { name: "no_antecedent", address: ["mention"], field: "value" };
+
+/** How many candidates have a digit. */
+export const KEYED = 9;
+/** In tokens, for texts whose paragraphs are very long or not marked. */
+const LONGEST_STEP = 300;
+
+export type Mark = "+" | "?";
+export type Marks = ReadonlyMap<Mention, Mark>;
+
+interface Task {
+  pronouns: [id: number, windowStart: number][];
+  ambiguous: boolean;
+}
+
+/** How far back the annotator is looking from one pronoun. It is no part of the work. */
+interface Reach {
+  pronoun: Mention;
+  /** The window's first token. */
+  start: number;
+  /** The index of the candidate that has the digit 1. */
+  keyedFrom: number;
+}
+
+export class Pronouns {
+  readonly allowsAmbiguous: boolean;
+  private readonly windows: ReadonlyMap<number, number>;
+  private readonly phrases: readonly Mention[];
+  private readonly moved = signal<Reach | undefined>(undefined);
+
+  readonly reach = computed((): Reach | undefined => {
+    const pronoun = this.editor.current.value;
+    const start = this.windows.get(pronoun?.id ?? -1);
+    if (!pronoun || start === undefined) return undefined;
+    return this.moved.value?.pronoun === pronoun
+      ? this.moved.value
+      : { pronoun, start, keyedFrom: 0 };
+  });
+
+  /** The nearest first: the window's phrases, then any that are marked further back. */
+  readonly candidates = computed((): Mention[] => {
+    const reach = this.reach.value;
+    if (!reach) return [];
+    const marks = this.marksOf(reach.pronoun);
+    const isListed = (one: Mention) => one.start >= reach.start || marks.has(one);
+    return this.phrases.filter((one) => one.start < reach.pronoun.start && isListed(one)).reverse();
+  });
+
+  private readonly marks = computed(() => {
+    const { editor } = this;
+    const byPronoun = new Map<Mention, Map<Mention, Mark>>();
+    const add = (op: Op, mark: Mark) => {
+      for (const edit of editor.work.all(op)) {
+        const [pronoun, candidate] = [editor.mention(edit.mention), editor.mention(edit.candidate)];
+        if (edit.value && pronoun && candidate && this.isCandidate(candidate, pronoun))
+          byPronoun.set(pronoun, (byPronoun.get(pronoun) ?? new Map()).set(candidate, mark));
+      }
+    };
+    if (this.allowsAmbiguous) add(AMBIGUOUS, "?");
+    add(ANTECEDENT, "+");
+    return byPronoun;
+  });
+
+  constructor(readonly editor: Editor) {
+    const task = editor.assignment.task as unknown as Task;
+    this.allowsAmbiguous = task.ambiguous;
+    this.windows = new Map(task.pronouns);
+    this.phrases = editor.assignment.mentions.filter((mention) => !this.isPronoun(mention));
+  }
+
+  isPronoun({ id }: Mention): boolean {
+    return this.windows.has(id);
+  }
+
+  isCandidate(candidate: Mention, pronoun: Mention): boolean {
+    return !this.isPronoun(candidate) && candidate.start < pronoun.start;
+  }
+
+  marksOf(pronoun: Mention | undefined): Marks {
+    return (pronoun && this.marks.value.get(pronoun)) ?? new Map();
+  }
+
+  isDecided(pronoun: Mention): boolean {
+    return this.marks.value.has(pronoun) || !!this.editor.work.get(NO_ANTECEDENT, pronoun.id);
+  }
+
+  /** From − to +, to ? where that is allowed, and back. The cursor stays, as more may be right. */
+  turn(candidate: Mention): void {
+    const pronoun = this.reach.value?.pronoun;
+    if (!pronoun) return;
+    const was = this.marksOf(pronoun).get(candidate);
+    const mark = !was ? "+" : was === "+" && this.allowsAmbiguous ? "?" : undefined;
+    const words = { "+": "antecedent", "?": "ambiguous", none: "not an antecedent" };
+    this.editor.change(
+      [none(pronoun, false), ...marking(pronoun, candidate, mark)],
+      `${this.editor.quote(candidate)}: ${words[mark ?? "none"]}.`,
+    );
+  }
+
+  /** Gives the current pronoun, or the selected ones, exactly these marks, and moves on. */
+  answer(marks: Marks, outcome: string): void {
+    const pronouns = this.editor.targets.value.filter((mention) => this.isPronoun(mention));
+    const edits = pronouns.flatMap((pronoun) => {
+      const wanted = [...marks.keys()].filter((one) => this.isCandidate(one, pronoun));
+      const touched = new Set([...this.marksOf(pronoun).keys(), ...wanted]);
+      return [
+        none(pronoun, wanted.length === 0),
+        ...[...touched].flatMap((one) => marking(pronoun, one, marks.get(one))),
+      ];
+    });
+    this.editor.decide(edits, outcome);
+  }
+
+  /** The nearest pronoun before the current one. */
+  previous(): Mention | undefined {
+    const start = this.reach.value?.pronoun.start ?? 0;
+    return this.editor.visited.value.findLast((mention) => mention.start < start);
+  }
+
+  /** The last phrase before the window. */
+  beyond(): Mention | undefined {
+    const start = this.reach.value?.start ?? 0;
+    return this.phrases.findLast((phrase) => phrase.start < start);
+  }
+
+  /** Takes in the nearest paragraph that has a phrase, and makes sure that one has a digit. */
+  widen(): void {
+    const [reach, next] = [this.reach.value, this.beyond()];
+    if (!reach || !next) return;
+    const { paragraphs, sentences } = this.editor.text.value;
+    const opening = (starts: readonly number[], token: number) =>
+      starts.findLast((start) => start <= token) ?? 0;
+    const start = Math.max(
+      opening(paragraphs, next.start),
+      opening(sentences, next.start - LONGEST_STEP),
+    );
+    const listed = this.candidates.value.filter((one) => one.start >= reach.start).length;
+    this.moved.value = { ...reach, start, keyedFrom: listed - (listed % KEYED) };
+  }
+
+  /** Passes the digits to the nine candidates further back, or nearer. */
+  page(direction: 1 | -1): void {
+    const reach = this.reach.value;
+    const keyedFrom = (reach?.keyedFrom ?? 0) + direction * KEYED;
+    if (!reach || keyedFrom < 0) return;
+    if (keyedFrom < this.candidates.value.length) this.moved.value = { ...reach, keyedFrom };
+    else this.widen();
+  }
+
+  keyed(): Mention[] {
+    const from = this.reach.value?.keyedFrom ?? 0;
+    return this.candidates.value.slice(from, from + KEYED);
+  }
+}
+
+const none = ({ id }: Mention, isSet: boolean): Edit => ({
+  op: NO_ANTECEDENT.name,
+  mention: id,
+  value: isSet || null,
+});
+
+function marking(pronoun: Mention, candidate: Mention, mark: Mark | undefined): Edit[] {
+  const address = { mention: pronoun.id, candidate: candidate.id };
+  return [
+    { op: ANTECEDENT.name, ...address, value: mark === "+" || null },
+    { op: AMBIGUOUS.name, ...address, value: mark === "?" || null },
+  ];
+}

@@ -1,0 +1,91 @@
+/** The project's attributes and relations, as in annotation/core/scheme.py. */
+
+import { computed } from "@preact/signals";
+import type { Mention } from "../../state/assignment";
+import type { Editor } from "../../state/editor";
+import type { Op } from "../../state/work";
+import { chainsOf } from "../chains/model";
+
+export const SPLIT_ANTECEDENT = "split_antecedent";
+
+export interface Field {
+  name: string;
+  label: string;
+  type: "choice" | "flag" | "text" | "relation";
+  scope: "mention" | "link";
+  help: string;
+  values: string[];
+  is_retired: boolean;
+}
+
+export const opOf = ({ name, type }: Field): Op =>
+  type === "relation"
+    ? { name: `relation:${name}`, address: ["mention", "target"], field: "value" }
+    : { name: `attribute:${name}`, address: ["mention"], field: "value" };
+
+export class Scheme {
+  readonly fields: readonly Field[];
+  /** Those that are not retired. */
+  readonly asked: readonly Field[];
+
+  /** The mentions that have a value of any field that is asked. */
+  readonly described = computed(() => {
+    const edits = this.asked.flatMap((field) => this.editor.work.all(opOf(field)));
+    return new Set(edits.filter(({ value }) => value).map(({ mention }) => mention));
+  });
+
+  constructor(readonly editor: Editor) {
+    this.fields = editor.assignment.task.scheme as Field[];
+    this.asked = this.fields.filter((field) => !field.is_retired);
+  }
+
+  /** A link's attribute may be given just before the link is made. */
+  applies(field: Field, mention: Mention): boolean {
+    return (
+      field.scope !== "link" || chainsOf(this.editor).entityOf(mention)?.mentions[0] !== mention
+    );
+  }
+
+  given(field: Field, mention: Mention): string | boolean | undefined {
+    return this.editor.work.get(opOf(field), mention.id);
+  }
+
+  targetsOf(field: Field, mention: Mention): Mention[] {
+    const { editor } = this;
+    const edits = editor.work.all(opOf(field)).filter((one) => one.mention === mention.id);
+    return edits.flatMap(({ target, value }) => (value ? (editor.mention(target) ?? []) : []));
+  }
+
+  /** The value in words, or "" if the mention has none. */
+  wordsOf(field: Field, mention: Mention): string {
+    if (field.type === "relation") {
+      const targets = this.targetsOf(field, mention).map((target) => this.editor.quote(target));
+      const isShort = field.name === SPLIT_ANTECEDENT && targets.length === 1;
+      return targets.join(", ") + (isShort ? " (needs a second)" : "");
+    }
+    const value = this.applies(field, mention) && this.given(field, mention);
+    return value === true ? "yes" : value || "";
+  }
+
+  /** Each field that the mention has a value of, with that value in words. */
+  summary(mention: Mention): [Field, string][] {
+    if (!this.described.value.has(mention.id)) return [];
+    const all = this.asked.map((field): [Field, string] => [field, this.wordsOf(field, mention)]);
+    return all.filter(([, words]) => words);
+  }
+
+  /** For the current mention, or all the selected ones. */
+  set(field: Field, value: string | true | null): void {
+    const mentions = this.editor.targets.value.filter((mention) => this.applies(field, mention));
+    const edits = mentions.map(({ id }) => ({ op: opOf(field).name, mention: id, value }));
+    this.editor.change(edits, `${field.label}: ${value === true ? "yes" : (value ?? "none")}.`);
+  }
+
+  relate(field: Field, mention: Mention, target: Mention): void {
+    const value = this.targetsOf(field, mention).includes(target) ? null : true;
+    this.editor.change(
+      [{ op: opOf(field).name, mention: mention.id, target: target.id, value }],
+      `${value ? "" : "Removed. "}${field.label}: ${this.editor.quote(target)}.`,
+    );
+  }
+}
