@@ -62,7 +62,7 @@ def evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
         contents = formats.read_bytes(name, file.read())
     contents.raise_errors()
     progress(0, None, "Scoring")
-    keys = Corpus(select_documents(job.project)).documents(job.params["view"])
+    keys = Corpus(select_documents(job.project), job.params["view"]).documents()
     result = score_system(keys, contents.documents, keep_singletons=job.params["keep_singletons"])
     if not result["documents"]:
         first = "{doc_key}: {message}".format_map(result["unscored"][0])

@@ -79,7 +79,7 @@ def delete_project(*, project: Project, actor: User) -> None:
     if Assignment.objects.filter(member__project=project).exists():
         raise ConflictError("project_has_work", "A project that holds work cannot be deleted.")
     log_event("deleted a project", actor=actor, project=None, slug=project.slug)
-    project.documents(manager="with_importing").delete()
+    project.documents(manager="with_importing").all().delete()
     project.delete()
 
 

@@ -5,6 +5,8 @@ from django.core.files.base import ContentFile
 from annotation import formats
 from annotation.models import Role
 from annotation.services.evaluations import start_evaluation
+from annotation.services.pairs import pair_documents
+from annotation.services.releases import create_release
 from tests.support.factories import (
     assign,
     import_file,
@@ -30,7 +32,6 @@ SECRETS = {
     "username-annotator": {"annotator", "manager"},
     "username-colleague": {"colleague", "manager"},
     "username-voter": {"manager"},
-    "identdegree": {"reader", "manager"},
 }
 
 
@@ -61,6 +62,11 @@ class World:
         save(draft, {"op": "note", "mention": 1, "value": "a private note"})
         run_jobs()
         evaluation = start_evaluation(project=project, file=ContentFile(file, "a"), actor=manager)
+        release = create_release(project=project, name="1.0", actor=manager)
+        translation = make_document(project, "[Quokka]1 va marxar", is_withdrawn=True)
+        pair = pair_documents(
+            first=merged, second=translation, actor=manager, languages=("en", "ca")
+        )
         run_jobs()
 
         self.project, self.job = project, job
@@ -72,6 +78,10 @@ class World:
             "number": voters[0].number,
             "upload": project.uploads.get().pk,
             "evaluation": evaluation.pk,
+            "pair": pair.pk,
+            "release": release.name,
+            "file": "README.md",
+            "report": "corpus",
             "case_kind": "near_identity",
             "format_name": "jsonl",
             "secret": "unknown",

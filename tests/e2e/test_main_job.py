@@ -1,0 +1,81 @@
+"""A real passage goes through five people's keys and clicks, to the report and the download."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.data import data_path
+from tests.support.editor import entity_rows, expect_current, mention, ready, submit
+
+
+def first_passage(name):
+    with data_path(f"five-annotators/{name}.jsonl").open() as lines:
+        return json.loads(next(lines))
+
+
+def replay(page, clusters, *, by_mouse):
+    """Decides each mention as one of the real annotators did."""
+    mentions = json.loads(page.locator("#assignment").text_content())["mentions"]
+    cluster_of = {tuple(span): number for number, spans in enumerate(clusters) for span in spans}
+    entity_of = {}
+    for each in mentions:
+        expect_current(page, each["id"])
+        cluster = cluster_of[each["start"], each["end"]]
+        if cluster not in entity_of:
+            page.keyboard.press("n")
+            expect(mention(page, each["id"])).not_to_contain_class("undecided")
+            entity_of[cluster] = entity_rows(page)[0]
+        elif by_mouse or (row := entity_rows(page).index(entity_of[cluster])) >= 9:
+            page.locator(f'[data-entity="{entity_of[cluster]}"] .entity-choice').click()
+        else:
+            page.keyboard.press(str(row + 1))
+
+
+def test_five_annotators_make_a_corpus(server, pages, tmp_path):
+    manager, people = server.manager(), server.users(5)
+    source = tmp_path / "passage.jsonl"
+    source.write_text(json.dumps(first_passage("annotator-1")))
+
+    admin = pages.open(manager, "/admin/")
+    admin.get_by_role("link", name="New project").click()
+    admin.get_by_label("Name").press_sequentially(f"Novels {manager.id}")
+    admin.get_by_role("button", name="Save").click()
+    nav = admin.get_by_role("navigation", name="Project")
+    nav.get_by_role("link", name="People").click()
+    for person in people:
+        admin.get_by_label("Username").fill(person.username)
+        admin.get_by_role("button", name="Add", exact=True).click()
+        expect(admin.get_by_role("link", name=person.username)).to_be_visible()
+    nav.get_by_role("link", name="Import").click()
+    admin.locator("input[type=file]").set_input_files(source)
+    admin.get_by_role("button", name="Preview").first.click()
+    admin.get_by_role("button", name="Import 1 document").click()
+    server.wait_for_jobs()
+
+    for number, person in enumerate(people, start=1):
+        page = pages.open(person, "/")
+        page.get_by_role("button", name="next document").click()
+        replay(ready(page), first_passage(f"annotator-{number}")["clusters"], by_mouse=number == 5)
+        submit(page)
+        page.close()
+    server.wait_for_jobs()
+
+    expected = first_passage("merged")
+    nav.get_by_role("link", name="Report", exact=True).click()
+    expect(admin.get_by_role("heading", name="Links by votes")).to_be_visible()
+    nav.get_by_role("link", name="Explorer").click()
+    admin.get_by_role("link", name=expected["doc_key"]).click()
+    for degree in (1, 2, 3):
+        count = sum(row[2] == degree for row in expected["identdegree"])
+        expect(admin.locator(f".merged-text .mention.degree-{degree}")).to_have_count(count)
+    admin.locator('.merged-text [data-key="92-92"]').click()
+    expect(admin.get_by_label("Chosen mention")).to_contain_text("got 3 of 5 possible votes")
+
+    nav.get_by_role("link", name="Download").click()
+    with admin.expect_download() as download:
+        admin.locator('a[href*="corpus.jsonl"]').first.click()
+    corpus = json.loads(download.value.path().read_text())
+    assert (corpus["clusters"], corpus["identdegree"]) == (
+        expected["clusters"],
+        expected["identdegree"],
+    )
