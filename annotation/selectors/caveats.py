@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from django.db.models import Count, Q
 
 from annotation.models import Project, Submission
+from annotation.selectors.methods import describe_methods
+from annotation.selectors.suggestions import suggestion_use
 
 
 def caveats(project: Project) -> list[str]:
-    """Whole sentences, for the data card and the download page."""
-    return list(_of_the_work(project))
+    """Whole sentences in Markdown, for the data card and the download page."""
+    return [*_of_the_work(project), *describe_methods(project)]
 
 
 def _of_the_work(project: Project) -> Iterator[str]:
     if project.is_model_labelled:
         yield "This corpus is model-labelled: some or all of its annotators were programs."
+    if use := suggestion_use(project):
+        yield use.statement
     merged = Submission.objects.filter(merges__in=project.documents.merged().values("merge"))
     counts = merged.aggregate(
         total=Count("pk"),

@@ -6,14 +6,23 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, TextChoices
+from django.db.models import F, OuterRef, QuerySet, Subquery, TextChoices
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.text import Text
 from annotation.formats import FORMATS, Format
-from annotation.models import Assignment, Document, DocumentVersion, Member, Merge, Project
+from annotation.models import (
+    Assignment,
+    Document,
+    DocumentVersion,
+    Member,
+    Merge,
+    Project,
+    Submission,
+)
 from annotation.models.document import DocumentQuerySet
 from annotation.selectors.adjudication import adjudicated_layer, standing_decisions
+from annotation.selectors.explicit import GRADING, submitted_reviews, with_reviews
 from annotation.selectors.expressions import SubqueryCount
 from annotation.selectors.imported import with_imported_details
 
@@ -25,26 +34,33 @@ class View(TextChoices):
     FULL = "full", "Full: every link that was kept, with its degree"
     CLEAR = "clear", "Clear: only the links that 4/5 of the annotators share"
     UNTOUCHED = "untouched", "Untouched: the full merge, without the managers' decisions"
+    EXPLICIT = "explicit", "Explicit: the chains as a reviewer graded them, merged or not"
 
 
 class Row(NamedTuple):
-    """All that decides what a document exports. A merge never changes."""
+    """All that decides what a document exports. Its source, a merge or a grading, never changes."""
 
     document_id: int
     doc_key: str
-    merge_id: int
+    source_id: int
     changed_at: datetime
     token_count: int
 
 
 class Corpus:
-    """The merged ones among some documents, in their order, as they are at this moment."""
+    """Those of some documents that a view holds, in their order, as they are at this moment."""
 
     def __init__(self, documents: DocumentQuerySet, view: str = View.FULL) -> None:
         self.view = View(view)
-        merged = documents.merged().order_by(*documents.query.order_by, "pk")
-        fields = "pk", "doc_key", "merge", "changed_at", "token_count"
-        self.rows = list(map(Row._make, merged.values_list(*fields)))
+        source = _grading_id() if view == View.EXPLICIT else F("merge")
+        rows = (
+            documents.in_corpus()
+            .annotate(source=source)
+            .filter(source__isnull=False)
+            .order_by(*documents.query.order_by, "pk")
+            .values_list("pk", "doc_key", "source", "changed_at", "token_count")
+        )
+        self.rows = list(map(Row._make, rows))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -66,6 +82,8 @@ class Corpus:
             yield from map(found.pop, ids)
 
     def documents(self) -> Iterator[Annotated]:
+        if self.view == View.EXPLICIT:
+            return (_export_grading(row.source_id) for row in self.rows)
         return (export_merge(merge, self.view) for merge in self.merges())
 
     def layers_of(self, member: Member) -> Iterator[Annotated]:
@@ -80,7 +98,7 @@ class Corpus:
         lot: list[int] = []
         tokens = 0
         for row in self.rows:
-            lot.append(row.merge_id)
+            lot.append(row.source_id)
             tokens += row.token_count
             if tokens >= _TOKENS_PER_QUERY or len(lot) == _DOCUMENTS_PER_QUERY:
                 yield lot
@@ -89,11 +107,12 @@ class Corpus:
 
 
 def offered_views(project: Project) -> list[View]:
-    return list(View)
+    return [view for view in View if view != View.EXPLICIT or project.grades_chains]
 
 
 def offered_formats(project: Project) -> list[Format]:
-    return [format for format in FORMATS.values() if format.writable]
+    writable = (format for format in FORMATS.values() if format.writable)
+    return [format for format in writable if format.name != "pronouns" or project.is_partial]
 
 
 def select_documents(
@@ -137,9 +156,23 @@ def votes_of(merge: Merge) -> list[Layer]:
 
 def _corpus_layer(document: Document, merge: Merge, view: str) -> Layer:
     layer = adjudicated_layer(merge, [] if view == View.UNTOUCHED else standing_decisions(document))
+    layer = with_reviews(document.project, merge, layer)
     if view == View.CLEAR:
         layer = replace(layer, entities=layer.clear_entities or (), grades={}, clear_entities=None)
     return with_imported_details(layer, merge.version)
+
+
+def _grading_id() -> Subquery:
+    gradings = submitted_reviews().filter(assignment__kind=GRADING)
+    return Subquery(gradings.filter(assignment__document=OuterRef("pk")).values("pk")[:1])
+
+
+def _export_grading(submission_id: int) -> Annotated:
+    grading = Submission.objects.select_related("version__document").get(pk=submission_id)
+    version = grading.version
+    return Annotated(
+        _text(version.document, version), with_imported_details(grading.layer, version)
+    )
 
 
 def _text(document: Document, version: DocumentVersion) -> Text:

@@ -32,7 +32,7 @@ def _describe_file(file: formats.FileContents) -> dict[str, Any]:
     return {
         "name": file.name,
         "format": formats.FORMATS[file.format].label,
-        "encoding": file.encoding,
+        "encoding": file.encoding.upper(),
         "documents": len(file.documents),
         "tokens": sum(len(text.tokens) for text, _ in file.documents),
         "mentions": sum(len(entity) for _, layer in file.documents for entity in layer.entities),
