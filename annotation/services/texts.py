@@ -1,4 +1,4 @@
-"""Plain text that a manager pastes or uploads."""
+"""Plain text that a manager pastes or uploads, and its genre."""
 
 from collections.abc import Sequence
 
@@ -57,3 +57,11 @@ def add_texts(
     open_documents(project, project.documents.filter(pk__in=[each.pk for each in documents]))
     log_event("added texts", actor=actor, project=project, documents=len(documents))
     return documents
+
+
+@transaction.atomic
+def set_genre(*, project: Project, batch: Batch | None, genre: str, actor: User) -> None:
+    """Of a batch's documents, or with no batch of all the project's."""
+    require_manager(actor, project)
+    (project.documents.filter(batch=batch) if batch else project.documents).update(genre=genre)
+    log_event("set a genre", actor=actor, project=project, genre=genre, batch=batch and batch.name)

@@ -1,12 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Count
 from django.http import HttpResponse
 
 from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
-from annotation.models import Project
+from annotation.models import Batch, Project
 from annotation.selectors.suggestions import suggestion_use
 from annotation.services.projects import update_project
+from annotation.services.texts import set_genre
 
 
 class SuggestionsForm(forms.ModelForm):
@@ -27,6 +29,17 @@ class SuggestionsForm(forms.ModelForm):
         }
 
 
+class GenreForm(forms.Form):
+    batch = forms.ModelChoiceField(
+        Batch.objects.none(), label="Documents", required=False, empty_label="All"
+    )
+    genre = forms.CharField(max_length=50, required=False)
+
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args, label_suffix="")
+        self.fields["batch"].queryset = project.batches.all()  # type: ignore[attr-defined]
+
+
 @project_page
 class Suggestions(ProjectPage):
     name = "suggestions"
@@ -36,7 +49,18 @@ class Suggestions(ProjectPage):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         kwargs.setdefault("form", SuggestionsForm(instance=self.project, label_suffix=""))
-        return super().get_context_data(use=suggestion_use(self.project), **kwargs)
+        return super().get_context_data(**kwargs) | {
+            "use": suggestion_use(self.project),
+            "genres": self.project.documents.values_list("genre")
+            .annotate(Count("pk"))
+            .order_by("genre"),
+            "genre_form": GenreForm(self.project),
+        }
+
+    def do_genre(self) -> None:
+        chosen = self.cleaned(GenreForm(self.project, self.request.POST))
+        set_genre(project=self.project, actor=self.user, **chosen)
+        self.succeed("Saved.")
 
     def do_save(self) -> HttpResponse | None:
         copy = Project.objects.get(pk=self.project.pk)
