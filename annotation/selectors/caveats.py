@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Q
 
-from annotation.models import Project, Submission
+from annotation.models import Decision, Project, Submission
 from annotation.selectors.methods import describe_methods
 from annotation.selectors.suggestions import suggestion_use
 
@@ -19,6 +19,12 @@ def _of_the_work(project: Project) -> Iterator[str]:
         yield "This corpus is model-labelled: some or all of its annotators were programs."
     if use := suggestion_use(project):
         yield use.statement
+    decisions = Decision.objects.filter(document__in=project.documents.merged(), withdrawn_at=None)
+    if count := decisions.values("document").distinct().count():
+        yield (
+            f"A manager has overruled the merge in {count:,} of the documents. The mentions that "
+            "this changed carry the attribute `adjudicated`."
+        )
     merged = Submission.objects.filter(merges__in=project.documents.merged().values("merge"))
     counts = merged.aggregate(
         total=Count("pk"),
