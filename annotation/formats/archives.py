@@ -18,7 +18,7 @@ from annotation.core.checks import UNSTORABLE
 from annotation.core.errors import InputError, Problem
 
 MEGABYTE = 2**20
-MAX_BYTES = 512 * MEGABYTE  # Of one file, and of all that comes out of one archive.
+MAX_BYTES = 512 * MEGABYTE  # Of one file or upload, and of all that is unpacked from it.
 MAX_EXPANSION = 250  # Annotated text packs 5 to 40 times smaller; a zip bomb, 1,000 times.
 ALWAYS_ALLOWED = 32 * MEGABYTE  # However small the archive.
 MAX_MEMBERS = 50_000
@@ -61,13 +61,6 @@ def load(path: Path) -> bytes:
         raise InputError(Problem("unreadable_file", message, clean_name(str(path)))) from None
 
 
-def unpack(name: str, data: bytes) -> list[Member]:
-    """The file itself, or all that it holds, as `corpus.zip/folder/file`."""
-    name = clean_name(name)
-    _check_size(name, len(data))
-    return list(_Unpacker(name, len(data)).open(name, data, depth=0))
-
-
 def clean_name(name: str) -> str:
     """macOS decomposes the accents in file names, and Windows writes backslashes."""
     name = unicodedata.normalize("NFC", UNSTORABLE.sub("\ufffd", name))
@@ -76,7 +69,7 @@ def clean_name(name: str) -> str:
 
 def _check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        message = f"The file is larger than the limit of {MAX_BYTES // MEGABYTE} MB. Divide it."
+        message = f"This is larger than the limit of {MAX_BYTES // MEGABYTE} MB. Divide it."
         raise InputError(Problem("too_large", message, name))
 
 
@@ -87,15 +80,21 @@ def _is_clutter(name: str) -> bool:
     )
 
 
-class _Unpacker:
-    """Counts what comes out of one archive, at any depth, against the limits."""
+class Unpacker:
+    """Counts all that comes out of the files given to it, at any depth, against the limits."""
 
-    def __init__(self, name: str, size: int) -> None:
-        self._name = name
-        self._limit = min(MAX_BYTES, max(ALWAYS_ALLOWED, size * MAX_EXPANSION))
-        self._bytes = self._members = 0
+    def __init__(self) -> None:
+        self._name = ""
+        self._packed = self._bytes = self._members = 0
 
-    def open(self, name: str, data: bytes, depth: int) -> Iterator[Member]:
+    def unpack(self, name: str, data: bytes) -> list[Member]:
+        """The file itself, or all that it holds, as `corpus.zip/folder/file`."""
+        self._name = clean_name(name)
+        self._packed += len(data)
+        _check_size(self._name, self._packed)
+        return list(self._open(self._name, data, depth=0))
+
+    def _open(self, name: str, data: bytes, depth: int) -> Iterator[Member]:
         if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
             members = self._zip(name, data)
         elif data.startswith(b"\x1f\x8b"):
@@ -110,7 +109,7 @@ class _Unpacker:
             raise InputError(Problem("too_deep", message, name))
         try:
             for inner_name, inner in members:
-                yield from self.open(inner_name, inner, depth + 1)
+                yield from self._open(inner_name, inner, depth + 1)
         except _DAMAGE as error:
             message = f"The archive is damaged or cut short ({clean_name(str(error))})."
             raise InputError(Problem("bad_archive", message, name)) from None
@@ -157,9 +156,10 @@ class _Unpacker:
     def _spend(self, *, size: int = 0, members: int = 0) -> None:
         self._bytes += size
         self._members += members
-        if self._bytes > self._limit:
+        limit = min(MAX_BYTES, max(ALWAYS_ALLOWED, self._packed * MAX_EXPANSION))
+        if self._bytes > limit:
             message = (
-                f"The archive unpacks to more than {self._limit // MEGABYTE} MB. The limit is "
+                f"The archive unpacks to more than {limit // MEGABYTE} MB. The limit is "
                 f"{MAX_EXPANSION} times its own size, and {MAX_BYTES // MEGABYTE} MB in all."
             )
             raise InputError(Problem("too_large", message, self._name))

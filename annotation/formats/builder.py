@@ -7,7 +7,7 @@ from fractions import Fraction
 from sys import intern
 from typing import Any
 
-from annotation.core.layer import Grade, Layer, Relation, order_entities
+from annotation.core.layer import Grade, Layer, Relation, order_entities, order_relations
 from annotation.core.mention import Mention, Span, text_order
 from annotation.formats import attributes as names
 from annotation.formats.input_file import InputFile, quoted
@@ -183,13 +183,6 @@ def split_chain(
         if kinds[mention] == "dx" and chain and target in clauses:
             chain = parts[-1]
     return parts, relations
-
-
-def order_relations(relations: Iterable[Relation]) -> tuple[Relation, ...]:
-    def order(relation: Relation) -> tuple[object, ...]:
-        return text_order(relation.source), text_order(relation.target), relation.kind
-
-    return tuple(sorted(set(relations), key=order))
 
 
 def _group(labels: Mapping[Mention, Hashable]) -> list[list[Mention]]:

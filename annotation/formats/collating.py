@@ -20,7 +20,9 @@ from annotation.formats.input_file import quoted
 from annotation.formats.reading import Contents, FileContents
 
 _EMPTY = ("no_tokens", "no_documents")
+_ARCHIVE = re.compile(r"(?<=.)\.(zip|tar|tgz)$", re.IGNORECASE)
 _ENDS = 40  # Letters at either end of a text, by which to find its near copies.
+_NEAR = 20  # Texts with such an end in common that are tried, as all may share a heading.
 
 
 class Parallel(NamedTuple):
@@ -106,8 +108,9 @@ def _unite_by_text(groups: list[_Group]) -> list[_Group]:
     by_end: defaultdict[str, list[_Group]] = defaultdict(list)
     for group in groups:
         letters = group[0].letters
-        ends = (letters[:_ENDS], letters[-_ENDS:], letters[: len(letters) // 4][: _ENDS // 4])
-        near = {id(other): other for end in ends for other in by_end[end]}.values()
+        short = min(_ENDS, len(letters) // 16 * 4 + 2)  # A short text needs shorter ends.
+        ends = (letters, letters[:short], letters[-short:])
+        near = {id(other): other for end in ends for other in by_end[end][-_NEAR:]}.values()
         candidates = sorted(near, key=lambda other: other[0].letters != letters)
         if match := next((other for other in candidates if _are_one(group, other)), None):
             match += group
@@ -150,6 +153,7 @@ def _people(groups: list[_Group]) -> dict[int, str]:
             if len(paths) == 1:
                 own = [part for part in own if part in known]
             name = own[0] if own and own[0] != path[-1] else _from_file_name(copy)
+            name = _ARCHIVE.sub("", name)
             if id(copy.file) not in found:
                 found[id(copy.file)] = copy.file.name if name in found.values() else name
         people = found | people

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.mention import Mention
@@ -41,6 +41,7 @@ def read(file: InputFile) -> Iterator[Parse]:
 def _parse(file: InputFile, section: str, first_line: int, number: int) -> Annotated:
     header = found[1].strip() if (found := _BEGIN.match(section)) else ""
     doc_key = file.begin(_doc_key(header), first_line, number)
+    file.expect(section.count("\n") // 2)
     sentences = _rows(file, section, first_line, headed=bool(found))
     rows = [row for sentence in sentences for row in sentence]
     width = min((len(cells) for _, cells in rows), default=0)
@@ -86,13 +87,12 @@ def _rows(file: InputFile, section: str, first_line: int, *, headed: bool) -> li
             message = "This line comes after “#end document”, but no new document has begun."
             raise file.error("outside_document", message, number)
         else:
-            cells = line.lstrip(" ").split("\t") if "\t" in bare else re.split(" +", bare)
-            sentences[-1].append((number, cells))
+            sentences[-1].append((number, _split(line)))
     if headed and not ended:
         message = "“#end document” is missing, so the file may have been cut short."
         raise file.error("document_not_ended", message, number)
     sentences = [sentence for sentence in sentences if sentence]
-    _settle_last_column(sentences)
+    _settle_last_column([cells for sentence in sentences for _, cells in sentence])
     # Double spacing would make each token a sentence, though their numbers run on.
     if len(sentences) > 1 and all(len(each) == 1 and each[0][1][4:] for each in sentences):
         rows = [sentence[0] for sentence in sentences]
@@ -101,23 +101,35 @@ def _rows(file: InputFile, section: str, first_line: int, *, headed: bool) -> li
     return sentences
 
 
-def _settle_last_column(sentences: list[list[_Row]]) -> None:
+def _split(line: str) -> list[str]:
+    if " " not in line:
+        return line.lstrip("\t").split("\t")
+    if "\t" in line.strip(" \t"):
+        return [cell.strip(" ") for cell in line.lstrip(" \t").split("\t")]
+    return re.split(" +", line.strip(" \t"))
+
+
+def _settle_last_column(rows: list[list[str]]) -> None:
     """LitBank's last cell is empty for no mention, and editors trim it; others add stray tabs."""
-    rows = [cells for sentence in sentences for _, cells in sentence]
+    widths = [len(cells) for cells in rows]
+    if len(set(widths)) == 1 and any(cells[-1] for cells in rows):
+        return
     for cells in rows:
-        while len(cells) > 1 and not cells[-1].strip():
+        while len(cells) > 1 and not cells[-1]:
             cells.pop()
-        cells[-1] = cells[-1].strip()
-    marked = [len(cells) for cells in rows if cells[-1] not in _EMPTY and _is_cell(cells[-1])]
-    if len(set(marked)) == 1 and max(map(len, rows)) == marked[0]:
-        short = [cells for cells in rows if len(cells) == marked[0] - 1]
-        if len(short) + len(marked) == len(rows):
-            for cells in short:
+    is_marked = [_is_cell(cells[-1]) for cells in rows]
+    marked = {len(cells) for cells in compress(rows, is_marked)} or {max(widths, default=0)}
+    if len(marked) == 1:
+        width = marked.pop()
+        plain = [row for row in zip(rows, widths, is_marked, strict=True) if not row[2]]
+        trimmed = any(is_marked) and all(len(cells) == width - 1 for cells, _, _ in plain)
+        for cells, original_width, _ in plain:
+            if len(cells) == width - 1 and (trimmed or original_width >= width):
                 cells.append("")
 
 
 def _is_cell(cell: str) -> bool:
-    return not _ITEM.sub("", cell)
+    return cell not in _EMPTY and not _ITEM.sub("", cell)
 
 
 def _check_columns(file: InputFile, sentences: list[list[_Row]], width: int) -> None:

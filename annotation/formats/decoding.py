@@ -57,7 +57,7 @@ def decode(name: str, data: bytes, encoding: str = "") -> tuple[str, str]:
         line = UNSTORABLE.split(text, maxsplit=1)[0].count("\n") + 1
         message = "There is a NUL or a broken character here, so the file is damaged or not text."
         raise InputError(Problem("unstorable_character", message, name, line))
-    return text.removeprefix("\ufeff"), encoding
+    return text.removeprefix("\ufeff").removesuffix("\x1a"), encoding
 
 
 def _recognise(name: str, data: bytes) -> str:

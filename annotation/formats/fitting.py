@@ -33,6 +33,16 @@ MESSAGES = {
     "stale_source": ("document's parse", "documents' parses", "left out, as the tokens changed"),
     "other_source": ("document's parse", "documents' parses", "left out"),
     "constituents": ("sentence's parse", "sentences' parses", "left out, as a mention cuts it"),
+    "unlisted_mentions": (
+        "mention that is no pronoun's candidate",
+        "mentions that are no pronoun's candidates",
+        "left out",
+    ),
+    "unlisted_links": (
+        "link that no pronoun's marks give",
+        "links that no pronoun's marks give",
+        "left out",
+    ),
     "touching": (
         "mention that ends where the next of its entity begins",
         "mentions that end where the next of their entity begins",
@@ -70,11 +80,11 @@ def fit(format: Format, document: Annotated, tally: Tally) -> Annotated:
     if Feature.DISCONTINUOUS not in features:
         layer = _fill_gaps(layer, tally)
     if Feature.CROSSING not in features:
-        layer = _leave_out(layer, _crossing(layer.mentions), "crossing", tally)
+        layer = leave_out(layer, _crossing(layer.mentions), "crossing", tally)
     elif Feature.CROSSING_IN_ENTITY not in features:
         slack = int(Feature.TOUCHING in features)
         crossing = (m for each in layer.entities if each[1:] for m in _crossing(each, slack))
-        layer = _leave_out(layer, crossing, "crossing", tally)
+        layer = leave_out(layer, crossing, "crossing", tally)
     text = _fit_text(text, format, tally)
     if Feature.ACROSS_SENTENCES not in features:
         text, layer = _fit_sentences(text, layer, tally)
@@ -82,7 +92,7 @@ def fit(format: Format, document: Annotated, tally: Tally) -> Annotated:
     return format.fit(document, tally) if format.fit else document
 
 
-def _leave_out(layer: Layer, mentions: Iterable[Mention], code: str, tally: Tally) -> Layer:
+def leave_out(layer: Layer, mentions: Iterable[Mention], code: str, tally: Tally) -> Layer:
     unwanted = set(mentions)
     if not unwanted:
         return layer
@@ -102,7 +112,7 @@ def _fit_sentences(text: Text, layer: Layer, tally: Tally) -> Annotated:
     breaks = inside.intersection(text.sentences)
     if breaks and text.source.get("parsed"):
         across = (m for m in layer.mentions if text.sentence_of(m.start) != text.sentence_of(m.end))
-        return Annotated(text, _leave_out(layer, across, "across_sentences", tally))
+        return Annotated(text, leave_out(layer, across, "across_sentences", tally))
     tally["sentence_breaks"] += len(breaks)
     text = replace(
         text,

@@ -10,6 +10,8 @@ from annotation.core.checks import UNSTORABLE
 from annotation.core.errors import InputError, Problem
 from annotation.formats.decoding import decode
 
+MAX_TOKENS = 5_000_000  # In one upload, which is held in memory. AnCora has 400,000.
+
 _HEAD = 65_536
 
 
@@ -32,6 +34,7 @@ class InputFile:
         self.doc_key = ""
         self.named = False
         self.line: int | None = None
+        self.room: int | None = None  # The tokens that the upload may still have.
         self._data = data
 
     @property
@@ -73,6 +76,12 @@ class InputFile:
         self.doc_key = doc_key or (self.stem if number == 1 else f"{self.stem}-{number}")
         return self.doc_key
 
+    def expect(self, tokens: int) -> None:
+        """Refuse, on an estimate, what is too large to build."""
+        if self.room is not None and tokens > self.room:
+            message = f"The upload has more than the limit of {MAX_TOKENS:,} tokens. Divide it."
+            raise self.error("too_large", message)
+
     def problem(self, code: str, message: str, line: int | None = None) -> Problem:
         """Messages quote the input, and are stored, so they must be storable themselves."""
         doc_key = self.doc_key[:255] if self.named else ""
@@ -90,7 +99,7 @@ def unify_lines(text: str) -> str:
     """Files joined with `cat` keep the byte order mark of each, at the start of a line."""
     if "\r" in text:
         text = re.sub(r"\r+\n|\r", "\n", text)
-    return text.replace("\n\ufeff", "\n").removesuffix("\x1a")
+    return text.replace("\n\ufeff", "\n")
 
 
 def sections(text: str, starts: Iterable[int]) -> Iterator[tuple[int, str]]:

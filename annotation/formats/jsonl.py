@@ -34,6 +34,7 @@ _NEXT_RECORD = re.compile(r"\n(?=\{)|\Z")
 def read(file: InputFile) -> Iterator[Parse]:
     """Records may also be indented over many lines, or be the items of one array."""
     text, decoder = file.raw, json.JSONDecoder()
+    file.expect(text.count(",") // 6)
     position, line, number = 0, 1, 0
     while (start := _skip(text, position)) < len(text):
         line += text.count("\n", position, start)

@@ -1,11 +1,20 @@
 """Plain text: one document, with no markables yet."""
 
+import re
 from collections.abc import Iterator
 
 from annotation.core.layer import Annotated, Layer
 from annotation.formats.base import Format, Parse
 from annotation.formats.input_file import InputFile
 from annotation.formats.tokenising import tokenise
+
+_MARKUP = re.compile(r'<[?!A-Za-z][^<>]*>|[\[{]\s*["\[{]')
+
+
+def looks_annotated(head: str) -> bool:
+    """Columns or markup that no format has recognised, and that should not pass for words."""
+    lines = [line.strip() for line in head.split("\n") if line.strip()]
+    return bool(_MARKUP.match(head)) or 2 * sum(line.count("\t") > 1 for line in lines) > len(lines)
 
 
 def read(file: InputFile) -> Iterator[Parse]:
@@ -16,7 +25,7 @@ FORMAT = Format(
     name="text",
     label="plain text",
     suffixes=(".txt", ".text", ".md", ""),
-    # Anything passes for text, so a damaged file of another format must not end up here.
+    # Anything passes for text, so only a file's extension or its owner can say that it is.
     detect=lambda head: False,
     read=read,
     has_markables=False,

@@ -9,10 +9,10 @@ from pathlib import Path
 from annotation.core.checks import check_document
 from annotation.core.errors import InputError, Problem
 from annotation.core.layer import Annotated
-from annotation.formats import archives, inception
+from annotation.formats import archives, inception, plain
 from annotation.formats.base import Format, Parse
 from annotation.formats.decoding import GUESSED
-from annotation.formats.input_file import InputFile
+from annotation.formats.input_file import MAX_TOKENS, InputFile
 from annotation.formats.offsets import compose
 from annotation.formats.registry import FORMATS, get_format
 
@@ -75,8 +75,12 @@ def read_uploads(
 ) -> Contents:
     """Several uploads at once, so that brat's `x.ann` finds its `x.txt`."""
     reading = _Reading(format, options)
+    unpacker, seen = archives.Unpacker(), Counter[str]()
     for name, data in uploads:
-        reading.add(name, data, origin=name)
+        # Annotators' files often have one name, and a browser does not send their folders.
+        seen[name] += 1
+        unique = f"upload-{seen[name]}/{name}" if seen[name] > 1 else name
+        reading.add(unique, data, unpacker, origin=unique)
     return reading.finish()
 
 
@@ -98,21 +102,22 @@ class _Reading:
         self.files: list[tuple[InputFile, str]] = []
         self.origins: list[str] = []
         self.on_disk = False
+        self.room = MAX_TOKENS
 
     def add_path(self, path: Path) -> None:
         self.on_disk = True
         self.origins.append(archives.clean_name(str(path)))
         for inner in archives.paths_under(path) if path.is_dir() else [path]:
             try:
-                self.add(str(inner), archives.load(inner), origin=str(path))
+                self.add(str(inner), archives.load(inner), archives.Unpacker(), origin=str(path))
             except InputError as error:
                 self.contents.errors += error.problems
 
-    def add(self, name: str, data: bytes, *, origin: str) -> None:
+    def add(self, name: str, data: bytes, unpacker: archives.Unpacker, *, origin: str) -> None:
         origin = archives.clean_name(origin)
         self.origins.append(origin)
         try:
-            members = archives.unpack(name, data)
+            members = unpacker.unpack(name, data)
         except InputError as error:
             self.contents.errors += error.problems
             return
@@ -137,6 +142,8 @@ class _Reading:
             origin for _, origin, kind in found if isinstance(kind, Format) and kind.has_markables
         }
         for file, origin, format in found:
+            if self.room < 0:
+                break
             if file.name in companions:
                 continue
             if reason := self._reason_to_skip(file, origin, format, origin in annotated):
@@ -163,8 +170,10 @@ class _Reading:
         by_suffix = next((format for format in formats if file.suffix in format.suffixes), None)
         if not head and not (by_suffix and by_suffix.companions):
             return file.problem("no_tokens", "The file is empty.")
+        if by_suffix is plain.FORMAT and plain.looks_annotated(head):
+            by_suffix = None
         names = ", ".join(format.label for format in formats)
-        message = f"The format is not recognised. NIdent reads {names}."
+        message = f"The format is not recognised. Name it, if it is one of these: {names}."
         return self.format or by_content or by_suffix or file.problem("unknown_format", message)
 
     def _reason_to_skip(
@@ -177,9 +186,10 @@ class _Reading:
             return None
         if isinstance(format, Problem):
             meant = any(file.suffix in known.suffixes for known in FORMATS.values())
-            if meant and file.suffix:
+            # Beside annotated files, a stray table of notes is no document.
+            if meant and not (file.suffix in plain.FORMAT.suffixes and among_annotated):
                 return None
-            return replace(format, code="file_skipped", message=f"Skipped. {format.message}")
+            return file.problem("file_skipped", "Skipped, as it is in no known format.")
         if _PAPERWORK.match(file.stem) and not (format.has_markables and format.detect(file.head)):
             return file.problem("file_skipped", "Skipped, as its name says that it is no document.")
         if among_annotated and not format.has_markables:
@@ -190,11 +200,14 @@ class _Reading:
         result = FileContents(file.name, format.name, file.encoding, origin)
         errors: list[Problem] = []
         _warn_of_encoding(file)
+        file.room = None if self.on_disk else self.room
         try:
             for parse in format.read(file):
                 try:
                     document = self._parse(file, parse, export)
                 except InputError as error:
+                    if error.code == "too_large":
+                        raise
                     errors += error.problems
                     continue
                 if document:
@@ -202,6 +215,11 @@ class _Reading:
                     result.named &= file.named
         except InputError as error:
             errors += error.problems
+            if error.code == "too_large":
+                self.room = -1
+        if errors and not (self.format or format.detect(file.head) or not format.has_markables):
+            doubt = f"Only its extension says that the file is {format.label}."
+            errors[0] = replace(errors[0], message=f"{errors[0].message} {doubt}")
         if not (result.documents or errors or any(p.code in _EXPLAINS for p in file.warnings)):
             file.warn("no_tokens", "The file has no tokens.")
         file.release()
@@ -214,6 +232,9 @@ class _Reading:
         if not any(token.form for token in text.tokens):
             file.warn("no_tokens", "The document has no tokens.")
             return None
+        file.expect(len(text.tokens))
+        if file.room is not None:
+            self.room = file.room = file.room - len(text.tokens)
         if place := export.place_of(file.name):
             text = replace(text, doc_key=file.begin(place.doc_key, file.line))
             layer = replace(layer, annotator=place.user)

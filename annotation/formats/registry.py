@@ -3,7 +3,18 @@
 from collections.abc import Mapping
 
 from annotation.core.errors import InvalidError
-from annotation.formats import ancora, brat, conll, conllu, jsonl, mmax, muc, plain, tsv
+from annotation.formats import (
+    ancora,
+    brat,
+    conll,
+    conllu,
+    jsonl,
+    mmax,
+    muc,
+    plain,
+    pronoun_list,
+    tsv,
+)
 from annotation.formats.base import ENCODING, LANGUAGE, Format, Option
 
 # Detection asks them in this order.
@@ -18,6 +29,7 @@ FORMATS: Mapping[str, Format] = {
         muc.FORMAT,
         brat.FORMAT,
         mmax.FORMAT,
+        pronoun_list.FORMAT,
         plain.FORMAT,
     )
 }

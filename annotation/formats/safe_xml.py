@@ -31,23 +31,26 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
     head = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), text[:_CHUNK], count=2)
     parser = etree.XMLPullParser(
         tag=[f"{{*}}{name}" for tag in tags or ["-"] for name in (tag, tag.upper())],
-        resolve_entities=False,
+        resolve_entities="internal",  # There are none, and False would hide unknown ones.
         load_dtd=False,
         no_network=True,
         remove_comments=True,
         remove_pis=True,
     )
+    is_fed = False
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK] if start else head)
             yield from (element for _, element in parser.read_events())
+        is_fed = True
         root = parser.close()
         yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
-        yield from (element for _, element in parser.read_events())
+        if not is_fed:  # Closing would end the elements of a file that is cut short.
+            yield from (element for _, element in parser.read_events())
         file.begin(None)
         cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
-        message = f"This is not well-formed XML: {cause}."
+        message = f"This is not well-formed XML: {cause}. Nothing after it can be read."
         raise file.error("invalid_xml", message, error.lineno) from None
     yield root
 

@@ -22,6 +22,7 @@ _PLAIN_ELEMENTS = {"article", "sentence", "sn", "word"}
 
 
 def read(file: InputFile) -> Iterator[Parse]:
+    file.expect(max(file.raw.count("wd="), file.raw.count("<") // 10))
     number, previous = 0, None
     for element in safe_xml.stream(file, ("article", "document", "doc")):
         is_wrapper = number and not element.xpath("boolean(.//@wd | .//@WD)")

@@ -17,10 +17,7 @@ from annotation.formats.safe_xml import DECLARATION, Element, legal, name_of, se
 from annotation.formats.texts import unspaced_of
 
 # What the source said of coreference, which the layer replaces.
-_COREFERENCE = attributes.OWN_NAMES | {
-    *("entity", "coreftype", "corefsubtype", "nearidentfeature"),
-    *("ucoref", "status", "adjudicated", "markable"),
-}
+_COREFERENCE = attributes.OWN_NAMES | attributes.LINK_ATTRIBUTES | {"entity", "markable"}
 
 
 def fit(document: Annotated, tally: Tally) -> Annotated:

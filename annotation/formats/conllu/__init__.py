@@ -7,11 +7,11 @@ import re
 
 from annotation.formats.base import ALL_FEATURES, Feature, Format
 from annotation.formats.conllu.reader import read
-from annotation.formats.conllu.writer import write
+from annotation.formats.conllu.writer import fit, write
 
 _SIGNS = re.compile(
     r"^# ?(?:newdoc\b|global\.(?:Entity|columns) ?=|sent_id ?=)"
-    r"|\A(?:#.*\n|\n)*1(?:-[0-9]+)?(?:\t[^\t\n]+){9}\t?$",
+    r"|\A(?:#.*\n|\n)*1(?:-[0-9]+)?(?:(?:\t[^\t\n]+){9}|(?: +\S+){5} +[0-9_]+(?: +\S+){3})\s*$",
     re.MULTILINE,
 )
 
@@ -22,6 +22,7 @@ FORMAT = Format(
     detect=lambda head: not head.startswith("<") and _SIGNS.search(head),
     read=read,
     write=write,
+    fit=fit,
     features=ALL_FEATURES
     - {Feature.CROSSING_IN_ENTITY, Feature.TOUCHING, Feature.ACROSS_SENTENCES},
     unwritable=re.compile(r"^\s|\s\Z|\s(?=\s)|[^\S ]"),

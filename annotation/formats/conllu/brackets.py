@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from annotation.core.layer import Layer, Relation
-from annotation.core.mention import Mention
+from annotation.core.mention import Mention, text_order
 from annotation.formats import attributes
 from annotation.formats.conllu.entities import first_starting, latest_before
 
@@ -18,6 +18,19 @@ _BRIDGING = re.compile(r"bridging(:[a-z]+)?")
 
 # Of some token positions, the one that heads them; None where there is no parse to ask.
 FindHead = Callable[[Sequence[int]], int | None]
+
+
+def entangled(layer: Layer) -> Iterator[Mention]:
+    """Discontinuous mentions that cross one of their entity, or whose parts could be confused."""
+    for entity in layer.entities:
+        for mention in (mention for mention in entity if mention.gaps):
+            own = set(mention.positions)
+            for other in entity:
+                if other != mention and other.start <= mention.end and mention.start <= other.end:
+                    theirs = set(other.positions)
+                    crosses = own & theirs and not (own <= theirs or theirs <= own)
+                    if text_order(other) < text_order(mention) if other.gaps else crosses:
+                        yield mention
 
 
 def write_misc(layer: Layer, first_eid: int, find_head: FindHead) -> dict[int, list[str]]:

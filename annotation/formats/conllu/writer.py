@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.text import Text
-from annotation.formats.conllu.brackets import write_misc
+from annotation.formats.base import Tally
+from annotation.formats.conllu.brackets import entangled, write_misc
 from annotation.formats.conllu.entities import USUAL_FIELDS
 from annotation.formats.conllu.reader import DEPREL, DEPS, FORM, HEAD, ID, MISC, UPOS
+from annotation.formats.fitting import leave_out
 from annotation.formats.names import UniqueNames
-from annotation.formats.texts import speakers_of, unspaced_of
+from annotation.formats.texts import speakers_of, turns_of, unspaced_of
 
 _REWRITTEN = re.compile(
     r"# ?(newdoc\b|global\.Entity\b|meta::(annotator|partial|language) *=|global\.columns\b)"
@@ -25,6 +27,18 @@ _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 class _Sentence(NamedTuple):
     comments: list[str]
     rows: list[list[str]]
+
+
+def fit(document: Annotated, tally: Tally) -> Annotated:
+    text, layer = document
+    layer = leave_out(layer, entangled(layer), "crossing", tally)
+    if not text.turns:
+        return Annotated(text, layer)
+    # A sentence has one speaker: that of its first token.
+    starts, speakers = set(text.sentences), speakers_of(text, "")
+    tally["speakers"] += sum(start not in starts for start, _ in text.turns)
+    turns = turns_of(speakers[each.start] for each in text.sentence_ranges for _ in each)
+    return Annotated(replace(text, turns=turns), layer)
 
 
 def write(documents: Iterable[Annotated]) -> Iterator[str]:

@@ -49,6 +49,7 @@ def _parse(file: InputFile) -> Annotated:
             f"Its words, {quoted(project.words_name)}, must come with it. Give the whole folder."
         )
         raise file.error("missing_file", message)
+    file.expect(max(each.raw.count("<") for each in (project.words, *project.levels.values())) // 2)
     positions: dict[str, int] = {}
     forms, unspaced = [], set()
     for word in safe_xml.parse(project.words).iter("{*}word", "{*}WORD"):

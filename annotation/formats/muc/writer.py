@@ -11,6 +11,9 @@ from annotation.formats import attributes
 from annotation.formats.muc.reader import OWN, find_head
 from annotation.formats.offsets import TokenIndex, spell_out
 
+# A project that uses the MUC-7 scheme has annotators type the head, as the attribute "min".
+_SCHEME_MIN = attributes.escape_name("min", OWN)
+
 
 def write(documents: Iterable[Annotated]) -> Iterator[str]:
     for text, layer in documents:
@@ -55,6 +58,8 @@ def _opening_tags(text: Text, layer: Layer) -> dict[int, str]:
         values = {"id": number}
         if mention in previous:
             values |= {"type": "IDENT", "ref": ids[previous[mention]]}
+        if words := flat[mention].pop(_SCHEME_MIN, ""):
+            values["min"] = words
         if head := layer.heads.get(mention):
             words = text.string[text.tokens[head[0]].start : text.tokens[head[1]].end]
             values["min"] = " ".join(words.split())
