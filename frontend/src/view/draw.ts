@@ -15,7 +15,7 @@ export interface Drawn {
   look: string;
 }
 
-const HIGHEST_LEVEL = 5;
+const HIGHEST_LEVEL = 4;
 const JOINING_LETTER = /[\p{Script=Arabic}\p{Script=Syriac}\p{Script=Nko}]/u;
 
 const firstTokens = new WeakMap<Node, number>();

@@ -22,7 +22,7 @@ interface Page {
 const PAGE_TOKENS = 200;
 const TOKENS_PER_LINE = 13;
 /** Where the current mention is held, as a share of the height. The stylesheet agrees. */
-const READING_HEIGHT = 0.36;
+const READING_HEIGHT = 0.42;
 
 export class Pages {
   /** The first and last token on the screen, roughly. */

@@ -11,7 +11,7 @@ export const PIN: Op = { name: "pin", address: ["entity"], field: "value" };
 /** How many entities have a digit. */
 export const LISTED = 9;
 const COLOURS = 7;
-const SHAPES = 6;
+const SHAPES = 7;
 
 /** A value: any change to the entity gives a new object. */
 export interface Entity {

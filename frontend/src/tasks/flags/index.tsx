@@ -3,15 +3,9 @@
 import type { Mention } from "../../state/assignment";
 import type { Editor } from "../../state/editor";
 import type { Command, Install } from "../../state/extension";
-import type { Op } from "../../state/work";
 import { CommandButton, Excerpt } from "../../view/controls";
 import { closeDialog, Prompt } from "../../view/Dialog";
-
-const onMention = (name: string): Op => ({ name, address: ["mention"], field: "value" });
-
-export const NOTE = onMention("note");
-export const UNSURE = onMention("unsure");
-export const WRONG = onMention("wrong");
+import { NOTE, UNSURE, WRONG } from "./ops";
 
 const FLAGS = [
   { op: UNSURE, name: "Unsure", label: "I am unsure", key: "U" },

@@ -1,0 +1,159 @@
+"""The text reads as text, in any script, on any screen and for any reader."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.editor import (
+    Desk,
+    accessibility_faults,
+    document,
+    expect_current,
+    mention,
+    press,
+)
+from tests.support.processes import ROOT
+
+# A point at which a click would land on this mention, and on none inside it.
+OWN_POINT = """(id) => {
+  for (const element of document.querySelectorAll(`[data-mention="${id}"]`))
+    for (const box of element.getClientRects())
+      for (let x = box.left + 1; x < box.right; x++) {
+        const y = (box.top + box.bottom) / 2;
+        if (document.elementFromPoint(x, y) === element) return [x, y];
+      }
+}"""
+
+
+def rewrite(tokens, mentions, **fields):
+    """A `prepare` that gives the project's document a text that jsonlines cannot hold."""
+
+    def prepare(slug):
+        from annotation.core.layer import Annotated, Layer
+        from annotation.core.mention import Mention
+        from annotation.core.text import Text, Token, Turn
+        from annotation.models import Project
+        from annotation.services.documents import store_documents
+
+        made, string = [], ""
+        for token in tokens:
+            made.append(Token(token.strip(), len(string), len(string) + len(token.strip())))
+            string += token
+        turns = tuple(map(Turn._make, fields.get("turns", ())))
+        text = Text("odd", string, tuple(made), **fields | {"turns": turns})
+        layer = Layer.of([Mention.from_json(bounds)] for bounds in mentions)
+        project = Project.objects.get(slug=slug)
+        project.documents.update(is_withdrawn=True)
+        store_documents(project, [Annotated(text, layer)])
+
+    return prepare
+
+
+def test_nested_crossing_discontinuous_and_zero_mentions_are_all_in_reach(server, pages):
+    tokens = [*(f"{letter} " for letter in "abcdefghijk"), "", "left"]
+    nested = [[0, end] for end in range(5)]
+    mentions = [*nested, [5, 6], [6, 7], [8, 8, 10, 10], [9, 9], [11, 11]]
+    desk = Desk(server, pages, prepare=rewrite(tokens, mentions))
+    page = desk.open()
+    for id in range(1, 11):
+        expect_current(page, id)
+        press(page, "ArrowRight")
+    for id in range(1, 11):
+        page.mouse.click(*page.evaluate(OWN_POINT, id))
+        expect_current(page, id)
+    expect(mention(page, 10)).to_have_text("∅")
+    expect(page.locator('[data-mention="8"]')).to_have_text(["i", "k"])
+
+    mention(page, 5).click(button="right")
+    mention(page, 5).click(button="right")
+    expect_current(page, 4)
+
+
+def test_scripts_keep_their_order_and_joining(server, pages):
+    arabic = ["Google ", "باعت ", "كتاب", "ها ", "في ", "2024", ". "]
+    others = ["דנה ", "ראתה ", "אותו", ". ", "她", "爱", "👩‍🔬", "。", "<script> ", "x"]
+    mentions = [[0, 0], [2, 3], [3, 3], [5, 5], [7, 7], [9, 9], [11, 11], [13, 13], [15, 15]]
+    fields = {"paragraphs": (0, 7, 11), "turns": [(7, "Dana")]}
+    desk = Desk(server, pages, prepare=rewrite(arabic + others, mentions, **fields))
+    page = desk.open()
+    expect(page.locator(".text p")).to_have_text(
+        ["Google باعت كتابها في 2024.", "Danaדנה ראתה אותו.", "她爱👩‍🔬。<script> x"]
+    )
+    x = {id: mention(page, id).bounding_box()["x"] for id in range(1, 9)}
+    assert x[1] > x[2] > x[4]
+    assert x[5] > x[6]
+    assert x[7] < x[8]
+
+    # Joined letters have other widths than loose ones, so an unchanged width shows the joining.
+    width = """(word) => {
+      const range = new Range();
+      range.selectNodeContents(word);
+      return range.getBoundingClientRect().width;
+    }"""
+    press(page, "n n 2")
+    marked = mention(page, 2).evaluate(width)
+    mention(page, 2).evaluate("word => word.textContent = word.textContent")
+    assert marked == pytest.approx(mention(page, 2).evaluate(width), abs=0.5)
+
+
+def test_the_current_mention_stays_at_one_height(server, pages):
+    desk = Desk(server, pages, ("[he] said " + "very " * 25 + "little . ") * 200)
+    page = desk.open()
+    heights = []
+    for keys in ("", "n", "1 1 1 1 1 1 1 1", "End", "ArrowLeft", "Home"):
+        press(page, keys)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        heights.append(page.locator('[aria-current="true"]').bounding_box()["y"])
+    assert max(heights) - min(heights) < 4
+
+
+def test_a_screen_reader_hears_the_choice_and_the_next_mention(server, pages):
+    page = Desk(server, pages).open()
+    press(page, "n n 2")
+    expect(page.locator("[aria-live]")).to_have_text(
+        "Same as Ana. Mention 4 of 10: Zürich. Undecided. 1, Ana. 2, her brother."
+    )
+
+
+@pytest.mark.parametrize(
+    "screen",
+    [
+        {"color_scheme": "light"},
+        # An ordinary laptop at 200% zoom.
+        {"color_scheme": "dark", "viewport": {"width": 640, "height": 360}},
+    ],
+    ids=["light", "dark and zoomed"],
+)
+def test_axe_finds_nothing(server, pages, screen):
+    page = Desk(server, pages).open(**screen)
+    press(page, "n n 2 n 3 3 3 2 2 Shift+W 3 Shift+P a")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for keys in ("", "/", "Escape ?", "Escape Shift+C", "Escape Shift+Enter", "Escape v v v"):
+        press(page, keys)
+        assert accessibility_faults(page) == [], keys
+
+
+def test_a_tablet_needs_no_keys(server, pages):
+    desk = Desk(server, pages, "[Ana] saw [Ben] and [he] saw [her] .")
+    page = desk.open(has_touch=True, is_mobile=True, viewport={"width": 768, "height": 1024})
+    for _ in range(3):
+        page.get_by_role("button", name="New entity").tap()
+    mention(page, 1).tap()
+    page.get_by_role("button", name="Goes there").tap()
+    mention(page, 3).tap()
+    page.get_by_role("button", name=re.compile(r"^\d Ben")).tap()
+    assert desk.entities(page) == [[1, 4], [2, 3]]
+
+
+def test_nothing_that_an_annotator_loads_speaks_of_degrees(server, pages):
+    page = Desk(server, pages, [document("[Ana] left .")]).open()
+    scripts = page.evaluate("performance.getEntriesByType('resource').map(({name}) => name)")
+    files = [
+        ROOT / "annotation" / "static" / url.split("/static/")[1]
+        for url in scripts
+        if "/static/build/" in url and url.endswith(".js")
+    ]
+    assert len(files) > 2
+    for source in (page.content(), *(file.read_text() for file in files)):
+        assert not re.search(r"near.?ident|degree", source, re.IGNORECASE)
