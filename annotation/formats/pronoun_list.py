@@ -44,7 +44,8 @@ _Row = tuple[int, str]
 
 
 def read(file: InputFile) -> Iterator[Parse]:
-    for number, (line, section) in enumerate(sections(file.text, _OPENING), start=1):
+    starts = (match.start() for match in _OPENING.finditer(file.text))
+    for number, (line, section) in enumerate(sections(file.text, starts), start=1):
         yield partial(_parse, file, section, line, number)
 
 
@@ -54,6 +55,7 @@ def _parse(file: InputFile, section: str, first_line: int, number: int) -> Annot
     doc_key = file.begin(heading.removeprefix(_HEADING) if is_headed else None, first_line, number)
     if not is_headed:
         raise file.error("invalid_list", f"A list must begin with “{_HEADING}” and a name.")
+    file.expect(section.count(" ") // 4)  # Rows repeat many of the words.
     settings: dict[str, str] = {}
     sentences: list[list[str]] = []
     rows: list[_Row] = []

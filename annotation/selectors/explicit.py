@@ -1,10 +1,8 @@
 """The reviewers' explicit grades and features, and the documents that wait for them."""
 
-from collections.abc import Iterator
-
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.core.layer import Annotated, Layer
+from annotation.core.layer import Layer
 from annotation.methods.anchors import carry_layer
 from annotation.methods.explicit import annotate_merge
 from annotation.models import Assignment, Document, DocumentVersion, Merge, Project, Submission
@@ -53,13 +51,3 @@ def with_reviews(project: Project, merge: Merge, layer: Layer | None = None) -> 
         return layer
     reviews = review_layers(merge.version)
     return annotate_merge(layer, reviews.get(GRADING), reviews.get(FEATURES))
-
-
-def explicit_documents(project: Project) -> Iterator[Annotated]:
-    """The chains as the reviewers graded them, whether or not the document is merged."""
-    gradings = submitted_reviews().filter(
-        assignment__kind=GRADING, assignment__document__in=project.documents.in_corpus()
-    )
-    for pk in list(gradings.order_by("assignment__document").values_list("pk", flat=True)):
-        grading = Submission.objects.select_related("version").get(pk=pk)
-        yield Annotated(grading.version.text, grading.layer)
