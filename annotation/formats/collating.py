@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 from annotation.core.errors import InputError, Problem
@@ -61,7 +62,7 @@ _Group = list[_Copy]
 
 
 def collate(sources: Iterable[Contents]) -> Collation:
-    result, copies = Collation(), []
+    result, copies = Collation(), _Group()
     for source in sources:
         result.errors += (error for error in source.errors if error.code not in _EMPTY)
         result.warnings += (
@@ -77,10 +78,15 @@ def collate(sources: Iterable[Contents]) -> Collation:
                 message = "Plain text has no annotation. It gives no vote."
                 result.warnings.append(Problem("no_annotation", message, file.name))
     groups = _unite_by_text(_group_by_name(copies))
-    people = _people(groups)
+    people, names = _people(groups), set[str]()
     for group in groups:
+        text = _common_text(group)
+        stem, numbers = text.doc_key, count(2)
+        while text.doc_key in names:  # Documents with no name of their own may share a file's.
+            text = replace(text, doc_key=f"{stem}-{next(numbers)}")
+        names.add(text.doc_key)
         try:
-            result.documents.append(_collate_group(group, people, result.warnings))
+            result.documents.append(_collate_group(text, group, people, result.warnings))
         except InputError as error:
             result.errors += error.problems
     if not copies and not result.errors:
@@ -126,7 +132,7 @@ def _are_one(group: _Group, other: _Group) -> bool:
     if {id(copy.file) for copy in group} & {id(copy.file) for copy in other}:
         return False
     origins = [{copy.file.origin for copy in each} for each in (group, other)]
-    if origins[0] & origins[1] and len(group) > 1 and len(other) > 1:
+    if group[1:] and other[1:] and {*_people([group]).values()} & {*_people([other]).values()}:
         return False
     if group[0].letters == other[0].letters:
         return True
@@ -175,9 +181,9 @@ def _from_file_name(copy: _Copy) -> str:
     return stem
 
 
-def _collate_group(group: _Group, people: dict[int, str], warnings: list[Problem]) -> Parallel:
-    text = _common_text(group)
-
+def _collate_group(
+    text: Text, group: _Group, people: dict[int, str], warnings: list[Problem]
+) -> Parallel:
     def problem(code: str, message: str, copy: _Copy) -> Problem:
         return Problem(code, message, copy.file.name, doc_key=text.doc_key)
 

@@ -118,7 +118,9 @@ def _settle_last_column(rows: list[list[str]]) -> None:
         while len(cells) > 1 and not cells[-1]:
             cells.pop()
     is_marked = [_is_cell(cells[-1]) for cells in rows]
-    marked = {len(cells) for cells in compress(rows, is_marked)} or {max(widths, default=0)}
+    marked = {len(cells) for cells in compress(rows, is_marked)} or {
+        max(map(len, rows), default=0) + 1
+    }
     if len(marked) == 1:
         width = marked.pop()
         plain = [row for row in zip(rows, widths, is_marked, strict=True) if not row[2]]

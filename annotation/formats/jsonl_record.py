@@ -45,10 +45,14 @@ def _span(value: Any) -> bool:
     return value == sorted(value)
 
 
+def _with_score(row: list[Any]) -> list[Any]:
+    return [*row, None] if len(row) == 3 else row
+
+
 def _grade(row: Any) -> bool:
     if type(row) is not list or len(row) < 3:
         return False
-    *bounds, degree, score = [*row, None] if len(row) == 3 else row
+    *bounds, degree, score = _with_score(row)
     scored = score is None or (type(score) in (int, float) and 0 <= score <= 1)
     return _span(bounds) and type(degree) is int and degree in (1, 2, 3) and scored
 
@@ -209,7 +213,7 @@ class _Record:
             return mention if mention in builder.labels else by_extent.get(mention, mention)
 
         for row in self.items("identdegree"):
-            *bounds, degree, score = [*row, None] if len(row) == 3 else row
+            *bounds, degree, score = _with_score(row)
             builder.grades[find(bounds)] = Grade(
                 degree, None if score is None else read_score(score)
             )

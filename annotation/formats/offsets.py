@@ -72,7 +72,9 @@ def _clean(string: str) -> str:
 def spell_out(text: Text, *, zero: str = ZERO_SIGN) -> Text:
     """The text with every token as its own slice of the string: "del" becomes "de el"."""
     string = text.string
-    pieces, tokens, length, done, apart = [], [], 0, 0, False
+    pieces: list[str] = []
+    tokens: list[Token] = []
+    length, done, apart = 0, 0, False
     for form, start, end in text.tokens:
         gap = string[done:start]
         if tokens and not gap and (apart or not form or start < done):

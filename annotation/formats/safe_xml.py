@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from lxml import etree
 
@@ -31,7 +32,8 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
     head = _PROLOGUE.sub(lambda found: "\n" * found[0].count("\n"), text[:_CHUNK], count=2)
     parser = etree.XMLPullParser(
         tag=[f"{{*}}{name}" for tag in tags or ["-"] for name in (tag, tag.upper())],
-        resolve_entities="internal",  # There are none, and False would hide unknown ones.
+        # There are none to resolve, and False would hide the place of an unknown one.
+        resolve_entities="internal",  # type: ignore[arg-type]
         load_dtd=False,
         no_network=True,
         remove_comments=True,
@@ -41,18 +43,26 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK] if start else head)
-            yield from (element for _, element in parser.read_events())
+            yield from _ended(parser)
         is_fed = True
         root = parser.close()
-        yield from (element for _, element in parser.read_events())
+        yield from _ended(parser)
     except etree.XMLSyntaxError as error:
         if not is_fed:  # Closing would end the elements of a file that is cut short.
-            yield from (element for _, element in parser.read_events())
+            yield from _ended(parser)
         file.begin(None)
         cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
         message = f"This is not well-formed XML: {cause}. Nothing after it can be read."
         raise file.error("invalid_xml", message, error.lineno) from None
     yield root
+
+
+def _ended(parser: etree.XMLPullParser) -> Iterator[Element]:
+    return (element for _, element in parser.read_events() if isinstance(element, Element))
+
+
+def line_of(element: Element) -> int | None:
+    return cast(int | None, element.sourceline)  # The stubs have no type for it.
 
 
 def name_of(element: Element) -> str:

@@ -60,7 +60,8 @@ def join_words(
     """For sources that say only which words have no space after them."""
     sentences, paragraphs = starts_of(sentences, len(forms)), starts_of(paragraphs, len(forms))
     breaks = dict.fromkeys(sentences, "\n") | dict.fromkeys(paragraphs, "\n\n")
-    tokens, pieces, length, gap = [], [], 0, ""
+    pieces: list[str] = []
+    tokens, length, gap = [], 0, ""
     for position, form in enumerate(forms):
         if length and position in breaks:
             gap = breaks[position]

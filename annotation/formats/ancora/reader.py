@@ -11,7 +11,7 @@ from annotation.formats.ancora.tree import Tree, is_clause
 from annotation.formats.base import Parse
 from annotation.formats.builder import LayerBuilder
 from annotation.formats.input_file import InputFile
-from annotation.formats.safe_xml import Element, attributes_of, name_of
+from annotation.formats.safe_xml import Element, attributes_of, line_of, name_of
 from annotation.formats.texts import join_words, seal
 
 # These describe the word or the tree, and stay there. All others describe the mention.
@@ -35,12 +35,13 @@ def read(file: InputFile) -> Iterator[Parse]:
 
 def _parse(file: InputFile, root: Element, number: int) -> Annotated:
     _lower_capitals(root)
-    doc_key = file.begin(root.get("id"), root.sourceline, number)
+    doc_key = file.begin(root.get("id"), line_of(root), number)
     tree = Tree(root)
     if not tree.tokens and name_of(root) not in ("article", "corpus"):
         message = "No element has a wd attribute, so this is not AnCora or NIdent XML."
         raise file.error("unknown_format", message)
-    sentences, paragraphs = [], []
+    sentences: list[int] = []
+    paragraphs = []
     for element, span in tree.spans.items():
         if (name := name_of(element)) == "sentence":
             sentences += (span.start, span.end + 1)
@@ -69,7 +70,7 @@ def _lower_capitals(root: Element) -> None:
     for element in root.iter():
         values = attributes_of(element)
         element.attrib.clear()
-        element.attrib.update(values)
+        element.attrib.update(list(values.items()))
         if element.tag != "S" or "wd" in values:
             element.tag = name_of(element)
 
@@ -84,7 +85,7 @@ def _layer(file: InputFile, tree: Tree) -> Layer:
             coreftype = values.get("coreftype", "")
             if coreftype.lower() in ("ident", "pred", "dx"):
                 del values["coreftype"]
-            builder.add(mention, element.get("entity") or None, values, element.sourceline)
+            builder.add(mention, element.get("entity") or None, values, line_of(element))
             builder.type_link(mention, coreftype)
             if is_clause(element):
                 builder.mark_clause(mention)

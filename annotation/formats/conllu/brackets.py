@@ -50,8 +50,8 @@ def write_misc(layer: Layer, first_eid: int, find_head: FindHead) -> dict[int, l
             other = ",".join(f"{_escape(name)}:{_escape(value)}" for name, value in values.items())
             fields[mention] = f"-{etype}-{head}-{other}".removesuffix("-")
     misc = {at: [f"Entity={value}"] for at, value in _brackets(layer, eids, fields).items()}
-    for (position, name), values in sorted(links.items()):
-        misc[position].append(f"{name}={','.join(values)}")
+    for (position, name), statements in sorted(links.items()):
+        misc[position].append(f"{name}={','.join(statements)}")
     return misc
 
 

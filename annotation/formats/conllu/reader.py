@@ -156,7 +156,7 @@ class _Document:
     def _words(self, rows: list[list[str]], index: int, start: int, line: int) -> list[Token]:
         """They divide the surface where they spell it, and otherwise share it."""
         first, last = map(int, rows[index][ID].split("-"))
-        surface, forms = rows[index][FORM], []
+        surface, forms = rows[index][FORM], list[str]()
         for at in range(index + 1, len(rows)):
             if len(forms) > last - first or "-" in rows[at][ID]:
                 break

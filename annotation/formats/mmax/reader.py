@@ -14,7 +14,7 @@ from annotation.formats.base import Parse
 from annotation.formats.builder import LayerBuilder, components, means_identity
 from annotation.formats.input_file import InputFile, quoted
 from annotation.formats.mmax.project import Project, is_project
-from annotation.formats.safe_xml import attributes_of
+from annotation.formats.safe_xml import attributes_of, line_of
 from annotation.formats.texts import join_words, sentences_by_stops
 
 OWN = frozenset({"id", "span", "mmax_level", "min_ids"})
@@ -51,12 +51,13 @@ def _parse(file: InputFile) -> Annotated:
         raise file.error("missing_file", message)
     file.expect(max(each.raw.count("<") for each in (project.words, *project.levels.values())) // 2)
     positions: dict[str, int] = {}
-    forms, unspaced = [], set()
+    forms: list[str] = []
+    unspaced = set()
     for word in safe_xml.parse(project.words).iter("{*}word", "{*}WORD"):
         values = attributes_of(word)
         if positions.setdefault(values.get("id", ""), len(forms)) != len(forms):
             message = f"The id {quoted(values.get('id', ''))} is used twice."
-            raise project.words.error("id_repeated", message, word.sourceline)
+            raise project.words.error("id_repeated", message, line_of(word))
         if values.get("space") == "no":
             unspaced.add(len(forms))
         forms.append("" if (form := (word.text or "").strip()) == ZERO_SIGN else form)
@@ -101,8 +102,8 @@ def _markables(level: InputFile, positions: dict[str, int]) -> list[_Markable]:
         values = {name: v for name, v in attributes_of(element).items() if v not in ("", "empty")}
         if not (mention := _span(values.get("span", ""), positions)):
             message = f"The span {quoted(values.get('span', ''))} does not name words in order."
-            raise level.error("mention_outside_text", message, element.sourceline)
-        markables.append(_Markable(mention, values, element.sourceline))
+            raise level.error("mention_outside_text", message, line_of(element))
+        markables.append(_Markable(mention, values, line_of(element)))
     return markables
 
 
@@ -122,7 +123,9 @@ def _linking(scheme: InputFile | None, markables: list[_Markable]) -> tuple[list
     names = {name.lower(): name for markable in markables for name in markable.values}
     if scheme:
         declared = [attributes_of(each) for each in safe_xml.parse(scheme).iter("{*}attribute")]
-        kinds = {names.get(each.get("name", "").lower(), ""): each.get("type") for each in declared}
+        kinds = {
+            names.get(each.get("name", "").lower(), ""): each.get("type", "") for each in declared
+        }
     else:
         kinds = {
             name: "markable_set" if _SET.fullmatch(value) else "markable_pointer"

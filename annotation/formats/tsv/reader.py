@@ -177,7 +177,7 @@ def _text(file: InputFile, table: Table, spans: list[_Span]) -> Text:
     string = "".join(table.pieces)
     edges = {at for span in spans if span.start < span.end for at in (span.start, span.end)}
     has_cuts = any("." in row.address for row in table.rows)
-    tokens = []
+    tokens: list[Token] = []
     for row in table.rows:
         if "." not in row.address:
             cuts = sorted(edges.intersection(range(row.start + 1, row.end))) if has_cuts else ()
