@@ -42,8 +42,12 @@ class Assignment(models.Model):
     # Nobody decided that this person should stop, so they may take the document again.
     RECLAIMABLE = (Cause.EXPIRED, Cause.NOT_NEEDED)
 
-    document = models.ForeignKey(Document, models.PROTECT, related_name="assignments")
-    member = models.ForeignKey(Member, models.PROTECT, related_name="assignments")
+    # The indexes below lead with these. Given one on `member` alone, SQLite prefers it, and a
+    # claim then reads all of a person's work.
+    document = models.ForeignKey(
+        Document, models.PROTECT, related_name="assignments", db_index=False
+    )
+    member = models.ForeignKey(Member, models.PROTECT, related_name="assignments", db_index=False)
     kind = models.CharField(max_length=30)
     is_vote = models.BooleanField(help_text="Takes one of the document's places.")
     state = models.CharField(max_length=20, choices=State, default=State.OPEN)
@@ -71,6 +75,7 @@ class Assignment(models.Model):
             ),
         ]
         indexes = [
+            models.Index(fields=["document", "member"], name="assignment_of_document"),
             models.Index(fields=["member", "state"], name="assignment_work_list"),
             models.Index(fields=["state"], name="assignment_state"),
         ]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 
 from annotation.models import Assignment, Document, Member, Project, Role, Submission
 from annotation.selectors.expressions import SubqueryCount
@@ -25,7 +25,9 @@ def _with_room(member: Member) -> QuerySet[Document]:
     had = Assignment.objects.filter(document=OuterRef("pk"), member=member, is_vote=True).exclude(
         release_cause__in=Assignment.RECLAIMABLE
     )
-    return Document.with_importing.filter(~Exists(had), project=member.project, has_room=True)
+    # With NOT EXISTS, PostgreSQL would read all the member's work and every document with room.
+    documents = Document.with_importing.alias(had=Subquery(had.values("pk")[:1]))
+    return documents.filter(had=None, project=member.project, has_room=True)
 
 
 def next_place(member: Member) -> Document | None:
@@ -33,7 +35,7 @@ def next_place(member: Member) -> Document | None:
     with_room = _with_room(member)
     # A query per batch reads the head of an index; one query for all of them would sort.
     heads = (
-        with_room.filter(batch=batch).order_by("-taken", "pk").first()
+        with_room.filter(batch=batch).order_by("batch_id", "-taken", "pk").first()
         for batch in open_batch_ids(member)
     )
     return min(filter(None, heads), key=lambda head: (-head.taken, head.pk), default=None)
@@ -45,6 +47,17 @@ def has_reached_quota(member: Member) -> bool:
     return Assignment.objects.holding_places().filter(member=member).count() >= member.quota
 
 
+def has_training(project: Project) -> bool:
+    """Most projects have none, and this spares their claims the longer questions below."""
+    return _training(project).exists()
+
+
+def _training(project: Project) -> QuerySet[Document]:
+    return Document.with_importing.filter(
+        project=project, purpose__in=TRAINING, stage=Document.Stage.READY, is_withdrawn=False
+    )
+
+
 def untried_training(member: Member) -> QuerySet[Document]:
     """The practice and qualification documents that the member has still to submit."""
     if member.skips_training:
@@ -52,13 +65,8 @@ def untried_training(member: Member) -> QuerySet[Document]:
     done = Assignment.objects.filter(document=OuterRef("pk"), member=member).exclude(
         release_cause__in=Assignment.RECLAIMABLE
     )
-    return member.project.documents.filter(
-        Q(batch=None) | Q(batch__annotators=member) | Q(batch__annotators=None),
-        ~Exists(done),
-        purpose__in=TRAINING,
-        stage=Document.Stage.READY,
-        is_withdrawn=False,
-    ).order_by("pk")
+    is_open = Q(batch=None) | Q(batch__annotators=member) | Q(batch__annotators=None)
+    return _training(member.project).filter(is_open, ~Exists(done)).order_by("pk")
 
 
 def failed_tests() -> QuerySet[Submission]:
@@ -72,7 +80,11 @@ def failed_tests() -> QuerySet[Submission]:
 
 
 def has_failed_test(member: Member) -> bool:
-    return failed_tests().filter(assignment__member=member).exists()
+    # Starting from the few tests, and not from all the member's work.
+    tests = Document.with_importing.filter(
+        project=member.project_id, purpose=Document.Purpose.QUALIFICATION
+    )
+    return failed_tests().filter(assignment__member=member, assignment__document__in=tests).exists()
 
 
 def unfillable_documents(project: Project) -> QuerySet[Document]:

@@ -8,6 +8,7 @@ from annotation.models import Assignment, Document, Member, Project, Role, Submi
 from annotation.selectors.places import (
     has_failed_test,
     has_reached_quota,
+    has_training,
     next_place,
     untried_training,
 )
@@ -81,7 +82,9 @@ class Vote(Kind):
     def offer(self, member: Member) -> Document | None:
         if member.project.task != self.name or has_reached_quota(member):
             return None
-        if has_failed_test(member) or untried_training(member).exists():
+        if has_training(member.project) and (
+            has_failed_test(member) or untried_training(member).exists()
+        ):
             return None
         return next_place(member)
 

@@ -5,7 +5,7 @@ from typing import Any
 from annotation.agreement import score_layers
 from annotation.core.layer import Layer
 from annotation.models import Assignment, Document, Member
-from annotation.selectors.places import has_failed_test, untried_training
+from annotation.selectors.places import has_failed_test, has_training, untried_training
 from annotation.selectors.work import working_version
 from annotation.services.kinds.chains import Chaining
 
@@ -14,7 +14,7 @@ class Training(Chaining):
     """Each is named after the purpose of the documents that it uses."""
 
     def offer(self, member: Member) -> Document | None:
-        if has_failed_test(member):
+        if not has_training(member.project) or has_failed_test(member):
             return None
         return untried_training(member).filter(purpose=self.name).first()
 

@@ -1,0 +1,1 @@
+"""The parts of benchmarks/load.py that run in other processes."""

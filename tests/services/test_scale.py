@@ -1,0 +1,77 @@
+"""Claims, saves and submissions do no more work in a large project. benchmarks/scale.py times it."""
+
+from contextlib import closing
+
+import pytest
+from django.db import connection
+
+from annotation.models import Document
+from annotation.services.documents import set_purpose
+from tests.support import factories
+from tests.support.crowd import Annotator, crowded_project
+from tests.support.orm import Orm
+from tests.support.processes import environment, nident
+
+SMALL, LARGE = 100, 3000
+
+
+def sqlite_steps(documents, with_training):
+    """For each request, how many instructions SQLite's virtual machine runs, in tens."""
+    slug, token = crowded_project(documents)
+    annotator, steps = Annotator(slug, token), {}
+    if with_training:
+        test = Document.objects.filter(project__slug=slug).latest("pk")
+        test.project.pass_mark = 0
+        test.project.save()
+        set_purpose(
+            document=test, purpose="qualification", actor=factories.manager_of(test.project)
+        )
+        annotator.claim(), annotator.save(), annotator.submit()
+    for request in (annotator.claim, annotator.save, annotator.submit):
+        ticks = []
+        connection.connection.set_progress_handler(lambda ticks=ticks: ticks.append(1), 10)
+        request()
+        connection.connection.set_progress_handler(None, 0)
+        steps[request.__name__] = len(ticks)
+    return steps
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("with_training", [False, True])
+def test_sqlite_does_the_same_work(with_training):
+    small, large = (sqlite_steps(size, with_training) for size in (SMALL, LARGE))
+    assert large == pytest.approx(small, rel=0.2, abs=5)
+
+
+def test_postgresql_reads_only_a_few_rows(postgres, tmp_path):
+    env = environment(NIDENT_HOME=tmp_path, DATABASE_URL=postgres.new_database())
+    nident("migrate", env=env)
+    with closing(Orm(env)) as orm:
+        rows_by_query = orm.call(_most_rows_read, LARGE)
+    assert len(rows_by_query) > 15
+    assert {query: rows for query, rows in rows_by_query.items() if rows > SMALL} == {}
+
+
+def _most_rows_read(documents):
+    annotator = Annotator(*crowded_project(documents))
+    connection.cursor().execute("ANALYZE")
+    queries = []
+
+    def record(execute, sql, params, *others):
+        queries.append((sql, params))
+        return execute(sql, params, *others)
+
+    with connection.execute_wrapper(record):
+        annotator.claim(), annotator.save(), annotator.submit()
+
+    def most_rows(node):
+        own = (node["Actual Rows"] + node.get("Rows Removed by Filter", 0)) * node["Actual Loops"]
+        return max([own, *map(most_rows, node.get("Plans", []))])
+
+    found = {}
+    with connection.cursor() as cursor:
+        for query, params in [each for each in queries if each[0].startswith("SELECT")]:
+            cursor.execute(f"EXPLAIN (ANALYZE, FORMAT JSON) {query}", params)
+            [explained] = cursor.fetchone()[0]
+            found[query] = most_rows(explained["Plan"])
+    return found
