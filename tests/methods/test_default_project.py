@@ -1,0 +1,33 @@
+import pytest
+
+from annotation.models import MethodCounts, Role
+from annotation.services.claims import claim_assignment
+from annotation.services.editor import describe_assignment
+from tests.support.factories import annotate, make_document, make_member, make_project
+
+pytestmark = pytest.mark.django_db
+
+PAGES = {"Explicit grades", "Fast-track", "Scheme", "Scheme results", "Parallel texts"}
+
+
+def listed(response):
+    return {link["title"] for _, links in response.context["navigation"] for link in links} & PAGES
+
+
+def test_no_method_shows_or_costs_anything_until_it_is_turned_on(visit):
+    project = make_project(annotators_per_document=2)
+    team = [make_member(project), make_member(project)]
+    document = annotate(make_document(project), team, [[1, 2, 1, 2, 1], [1, 2, 1, 2, 2]])
+    described = describe_assignment(document.assignments.first())
+    assert described["task"] == {}
+    assert described["ops"] == ["assign", "name", "pin", "note", "wrong"]
+    assert claim_assignment(project=project, actor=make_member(project, Role.REVIEWER).user) is None
+    assert listed(visit(project, "methods/")) == set()
+    assert not MethodCounts.objects.exists()
+
+    form = {"action": "save", "graded_chains": "merged", "uses_scheme": "on", "uses_pairs": "on"}
+    refused = visit(project, "methods/", form | {"fast_track": "on"})
+    assert "cannot change once work has begun" in refused.content.decode()
+    assert listed(refused) == set()
+    saved = visit(project, "methods/", form | {"grades_chains": "on"})
+    assert listed(saved) == {"Explicit grades", "Scheme", "Parallel texts"}
