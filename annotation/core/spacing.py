@@ -34,6 +34,7 @@ def _guess_spaces(forms: list[str]) -> list[bool]:
         in_quotes ^= left == '"'
         joined = (
             (in_quotes and '"' in (left, right))
+            or "-" in (left, right)  # Tokenisers split at hyphens, and write a dash as "--".
             or _JOINS_PREVIOUS.fullmatch(right)
             or _JOINS_NEXT.fullmatch(left)
             or (_UNSPACED_SCRIPT.match(left[-1]) and _UNSPACED_SCRIPT.match(right))

@@ -50,6 +50,8 @@ ROUTES = {
     "api:annotators": READERS,
     "api:annotator": READERS,
     "api:evaluations": READERS,
+    "api:pairs": READERS,
+    "api:pair_export": READERS,
     "api:report": READERS,
     "api:releases": READERS,
     "api:release": READERS,

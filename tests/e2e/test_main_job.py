@@ -17,18 +17,20 @@ def replay(page, clusters, *, by_mouse):
     """Decides each mention as one of the real annotators did."""
     mentions = json.loads(page.locator("#assignment").text_content())["mentions"]
     cluster_of = {tuple(span): number for number, spans in enumerate(clusters) for span in spans}
-    entity_of = {}
+    entity_of, latest_of = {}, {}
     for each in mentions:
         expect_current(page, each["id"])
-        cluster = cluster_of[each["start"], each["end"]]
+        cluster, listed = cluster_of[each["start"], each["end"]], entity_rows(page)[:9]
         if cluster not in entity_of:
             page.keyboard.press("n")
-            expect(mention(page, each["id"])).not_to_contain_class("undecided")
-            entity_of[cluster] = entity_rows(page)[0]
-        elif by_mouse or (row := entity_rows(page).index(entity_of[cluster])) >= 9:
+            entity_of[cluster] = len(entity_of) + 1
+        elif entity_of[cluster] not in listed:
+            mention(page, latest_of[cluster]).dispatch_event("click")
+        elif by_mouse:
             page.locator(f'[data-entity="{entity_of[cluster]}"] .entity-choice').click()
         else:
-            page.keyboard.press(str(row + 1))
+            page.keyboard.press(str(listed.index(entity_of[cluster]) + 1))
+        latest_of[cluster] = each["id"]
 
 
 def test_five_annotators_make_a_corpus(server, pages, tmp_path):

@@ -13,6 +13,12 @@ function light(key: string | null): HTMLElement | undefined {
   return chosen;
 }
 
+function showChosenRow(): void {
+  const table = panel?.querySelector(".table-scroll");
+  const row = table?.querySelector<HTMLElement>("[aria-current]");
+  if (table && row) table.scrollTop = row.offsetTop - 0.7 * table.clientHeight;
+}
+
 async function choose(key: string): Promise<void> {
   if (!text || !panel) return;
   const address = new URL(location.href);
@@ -29,6 +35,7 @@ async function choose(key: string): Promise<void> {
     if (!response.ok || response.redirected) return location.reload();
     panel.innerHTML = await response.text();
     panel.scrollTop = 0;
+    showChosenRow();
   } catch {
     if (signal.aborted) return;
     panel.textContent = "The server cannot be reached. Choose the mention again to retry.";
@@ -48,3 +55,4 @@ document.querySelector(".explorer")?.addEventListener("click", (event) => {
 });
 
 light(new URL(location.href).searchParams.get("mention"))?.scrollIntoView({ block: "center" });
+showChosenRow();
