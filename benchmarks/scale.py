@@ -2,10 +2,11 @@
 
 Two new databases each hold one project, of 1,000 and of 100,000 documents. Half of the documents
 have their five submissions, and the annotator starts 100 documents ahead of the four others. (A
-claim passes over each of those with one index look-up, so it does grow with that lead.) The annotator claims, saves and submits 60 times through Django's
-whole stack with no HTTP server; the two sizes take turns, and the figure is the median wall time.
-The sweep, which runs every five seconds, is timed too. PostgreSQL's tables are analysed first, as
-its autovacuum would do; SQLite's are left as the server leaves them.
+claim passes over each of those with one index look-up, so it does grow with that lead.) The
+annotator claims, saves and submits 60 times through Django's whole stack with no HTTP server; the
+two sizes take turns, and the figure is the median wall time. The sweep, which runs every five
+seconds, is timed too. PostgreSQL's tables are analysed first, as its autovacuum would do;
+SQLite's are left as the server leaves them.
 """
 
 import argparse

@@ -81,10 +81,8 @@ def failed_tests() -> QuerySet[Submission]:
 
 def has_failed_test(member: Member) -> bool:
     # Starting from the few tests, and not from all the member's work.
-    tests = Document.with_importing.filter(
-        project=member.project_id, purpose=Document.Purpose.QUALIFICATION
-    )
-    return failed_tests().filter(assignment__member=member, assignment__document__in=tests).exists()
+    failed = failed_tests().filter(assignment__document=OuterRef("pk"), assignment__member=member)
+    return _training(member.project).filter(Exists(failed)).exists()
 
 
 def unfillable_documents(project: Project) -> QuerySet[Document]:

@@ -12,6 +12,8 @@ import pytest
 from annotation import formats
 from annotation.core.errors import ConflictError, InvalidError
 from annotation.models import Project
+from annotation.selectors.corpus import View
+from annotation.selectors.links import LINK_FORMATS
 from annotation.services.backup import restore_backup
 from annotation.services.doctor import examine
 from tests.support import services, synthetic
@@ -30,12 +32,18 @@ def laptop():
     with Server(command=(*NIDENT, "demo")) as server:
         manager, people = server.user("demo-manager"), server.users(2)
         slug = manager.make_project(*people, annotators_per_document=2)
-        for pattern in ("gum/**/*.conllu", "ancora-es-xml/**/*.xml"):
+        for pattern in ("gum/dep/GUM_news_worship.conllu", "ancora-es-xml/*.xml"):
             manager.import_documents(slug, min(data_path("corpora").glob(pattern)))
         for size, person in enumerate(people, start=2):
             while assignment := person.claim(slug):
                 spans = [[mention["start"], mention["end"]] for mention in assignment["mentions"]]
                 person.annotate(assignment, [spans[start::size] for start in range(size)])
+        server.wait_for_jobs()
+        manager.api(
+            "POST",
+            f"projects/{slug}/releases/",
+            {"name": "1.0", "authors": "A model", "licence": "CC0-1.0"},
+        )
         server.wait_for_jobs()
         yield server
 
@@ -60,7 +68,16 @@ def exports(server):
 def export_routes(manager, project):
     for name, format in formats.FORMATS.items():
         if format.writable:
-            yield from (f"{project}/corpus.{name}?view={view}" for view in ("merged", "clear"))
+            yield from (f"{project}/corpus.{name}?view={view}" for view in View)
+    yield from (f"{project}/links.{name}" for name in LINK_FORMATS)
+    for annotator in manager.api("GET", f"{project}/annotators/")["results"][:2]:
+        yield from (
+            f"{project}/annotators/{annotator['annotator']}.{name}" for name in ("jsonl", "xml")
+        )
+    for release in manager.api("GET", f"{project}/releases/")["results"]:
+        yield from (
+            f"{project}/releases/{release['name']}/{file['name']}" for file in release["files"]
+        )
 
 
 def contents(backup):

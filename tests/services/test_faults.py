@@ -29,4 +29,5 @@ def test_nothing_is_lost_and_every_job_ends_with_nobody_stepping_in(way):
 
 def test_every_kind_of_assignment_comes_under_the_faults():
     simulated = {kind for scenario in load_scenarios() for kind in scenario.KINDS}
-    assert simulated == KINDS.keys(), "Add a module to tests/support/scenarios/."
+    claimable = {name for name, kind in KINDS.items() if kind.claimed_by}
+    assert simulated == claimable, "Add a module to tests/support/scenarios/."

@@ -1,4 +1,4 @@
-"""Claims, saves and submissions do no more work in a large project. benchmarks/scale.py times it."""
+"""A request does no more work in a large project. benchmarks/scale.py times the same."""
 
 from contextlib import closing
 

@@ -63,7 +63,8 @@ def _copy(row, count, **expressions):
     with connection.cursor() as cursor:
         cursor.execute(
             f"INSERT INTO {table} ({', '.join(map(quote, columns))}) "
-            "WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < %s) "
+            "WITH RECURSIVE copies(n) AS "
+            "(SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < %s) "
             f"SELECT {', '.join(values)} FROM {table}, copies WHERE id = %s",
             [count, row.pk],
         )
