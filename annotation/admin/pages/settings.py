@@ -9,14 +9,16 @@ from annotation.admin.projects import MERGE_FIELDS, WORK_FIELDS
 from annotation.models import Assignment, Project
 from annotation.services.projects import delete_project, update_project
 
+_PROJECT_FIELDS = ["name", "language", "is_model_labelled"]
+
 
 class SettingsForm(forms.ModelForm):
     class Meta:
         model = Project
-        fields = ["name", "language", *WORK_FIELDS, *MERGE_FIELDS]
+        fields = [*_PROJECT_FIELDS, *WORK_FIELDS, *MERGE_FIELDS]
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
-        names = {"Project": ["name", "language"], "Work": WORK_FIELDS, "Merge": MERGE_FIELDS}
+        names = {"Project": _PROJECT_FIELDS, "Work": WORK_FIELDS, "Merge": MERGE_FIELDS}
         return {title: [self[name] for name in fields] for title, fields in names.items()}
 
 
