@@ -19,12 +19,14 @@ from annotation.services.projects import create_project
 
 Fill = Callable[[Project, Cast], None]
 
-_PROJECTS: dict[str, tuple[Fill, dict[str, Any]]] = {}
+_PROJECTS: dict[str, tuple[Fill, Fill | None, dict[str, Any]]] = {}
 
 
-def demo_project(*, slug: str, **settings: Any) -> Callable[[Fill], Fill]:
+def demo_project(*, slug: str, then: Fill | None = None, **settings: Any) -> Callable[[Fill], Fill]:
+    """`then` is for steps that need the results of the project's jobs."""
+
     def register(fill: Fill) -> Fill:
-        _PROJECTS[slug] = fill, settings
+        _PROJECTS[slug] = fill, then, settings
         return fill
 
     return register
@@ -34,13 +36,17 @@ def build_demo() -> Cast:
     import_submodules("annotation.demo.projects")
     import_submodules("annotation.services")
     cast = Cast.load()
-    for slug, (fill, settings) in sorted(_PROJECTS.items()):
+    for slug, (fill, then, settings) in sorted(_PROJECTS.items()):
         if not Project.objects.filter(slug=slug).exists():
             # An interrupted start leaves no half-built project for the next one to keep.
             with transaction.atomic():
-                project = create_project(actor=cast.manager, slug=slug, **settings)
+                project = create_project(
+                    actor=cast.manager, slug=slug, is_model_labelled=True, **settings
+                )
                 fill(project, cast)
             run_jobs(project)
+            if then:
+                then(project, cast)
     return cast
 
 

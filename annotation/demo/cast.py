@@ -27,9 +27,9 @@ class Cast:
     @classmethod
     def load(cls) -> "Cast":
         """Accounts that do not exist yet are saved when they are first invited."""
-        models = [_account(f"demo-model-{number + 1}") for number in range(LAYER_COUNT)]
+        models = [account(f"demo-model-{number + 1}") for number in range(LAYER_COUNT)]
         cast = cls(
-            _account("demo-manager"), _account("demo-annotator"), _account("demo-reader"), models
+            account("demo-manager"), account("demo-annotator"), account("demo-reader"), models
         )
         if cast.manager.pk is None:
             cast.manager.is_manager = True
@@ -85,7 +85,8 @@ def decisions(document: Document, layer: Layer) -> list[Edit]:
     ]
 
 
-def _account(username: str) -> User:
+def account(username: str) -> User:
+    """Unsaved and with no password, unless it exists already."""
     user = User.objects.filter(username=username).first()
     if user is None:
         user = User(username=username)

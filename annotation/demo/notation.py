@@ -36,13 +36,14 @@ class Sample(NamedTuple):
 
 
 def read_samples() -> list[Sample]:
-    samples = []
-    for language in LANGUAGES:
-        source = (files("annotation.demo") / "texts" / f"{language}.txt").read_text("utf-8")
-        for section in regex.split(r"(?m)^# ", source)[1:]:
-            doc_key, _, body = section.partition("\n")
-            samples.append(parse_sample(doc_key, body.strip(), language))
-    return samples
+    """The news texts."""
+    return [sample for language in LANGUAGES for sample in read_file(language, language)]
+
+
+def read_file(name: str, language: str) -> list[Sample]:
+    source = (files("annotation.demo") / "texts" / f"{name}.txt").read_text("utf-8")
+    sections = (section.partition("\n") for section in regex.split(r"(?m)^# ", source)[1:])
+    return [parse_sample(doc_key, body.strip(), language) for doc_key, _, body in sections]
 
 
 def parse_sample(doc_key: str, body: str, language: str) -> Sample:

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 
 from annotation.core.errors import InvalidError, NIdentError
 from annotation.formats import FORMATS
-from annotation.models import Member, Role, User
+from annotation.models import Member, Release, Role, User
 from annotation.selectors.access import own_assignments
 from annotation.selectors.guidelines import guidelines_html
 from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
@@ -34,6 +34,8 @@ class _ReasonForm(forms.Form):
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     members = list(_memberships(request))
+    readable = [member.project for member in members if member.role == Role.READER]
+    releases = Release.objects.filter(project__in=readable).exclude(frozen_at=None)
     context = {
         "title": "My work",
         "work_lists": [
@@ -42,7 +44,8 @@ def home(request: HttpRequest) -> HttpResponse:
             if member.role in _WORKING_ROLES or member.assignments.unfinished().exists()
         ],
         "managed": [member.project for member in members if member.role == Role.MANAGER],
-        "readable": [member.project for member in members if member.role == Role.READER],
+        "readable": readable,
+        "releases": releases.defer("split", "files", "card").order_by("-pk"),
         "annotates": any(member.is_blind for member in members),
         "formats": [each for each in FORMATS.values() if each.writable],
     }

@@ -1,11 +1,12 @@
 """The main job: ten documents are merged, one waits for the visitor, and one is half done."""
 
 from annotation.core.layer import Annotated, Layer
-from annotation.demo.building import demo_project
+from annotation.demo.building import demo_project, run_jobs
 from annotation.demo.cast import Cast, decisions
 from annotation.demo.notation import read_samples
 from annotation.models import Batch, Project, Role
 from annotation.services.documents import save_batch, store_documents
+from annotation.services.releases import create_release, publish_release
 
 WAITING = "harbour-strike"
 
@@ -14,7 +15,20 @@ _BATCHES = {"en": "English", "ca": "Catalan"}
 _NOTE = "Is this the group named before, or only some of them? (A model-labelled sample note.)"
 
 
-@demo_project(slug="demo", name="Demo news (model-labelled)")
+def _release(project: Project, cast: Cast) -> None:
+    release = create_release(
+        project=project,
+        actor=cast.manager,
+        name="1.0",
+        formats=["conll", "xml"],
+        description="Invented news texts that show near-identity. A model wrote and labelled them.",
+    )
+    run_jobs(project)
+    release.refresh_from_db()
+    publish_release(release=release, is_public=True, actor=cast.manager)
+
+
+@demo_project(slug="demo", name="Demo news (model-labelled)", then=_release)
 def fill(project: Project, cast: Cast) -> None:
     cast.invite(project, Role.ANNOTATOR, *cast.models, cast.annotator)
     cast.invite(project, Role.READER, cast.reader)

@@ -25,6 +25,7 @@ class Command(serve.Command):
             lines += [
                 f"1. As demo-annotator, take the next document: “{WAITING}” needs a fifth vote.",
                 "2. Submit it, then sign in as demo-manager to see it merged, and the report.",
+                "The other sample projects show further methods; demo-reader reviews in one.",
             ]
         self.stdout.write("\n".join([*lines, "", ""]))
         super().announce(url)
