@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from annotation.assist import apply_marking
+from annotation.core.edits import Work
 from annotation.core.excerpt import Excerpt, excerpt
 from annotation.models import DocumentVersion, Project, Remark
+from annotation.selectors.work import edit_log
 
 
 def open_remarks(project: Project) -> QuerySet[Remark]:
@@ -20,7 +23,10 @@ def quote_remarks(remarks: Sequence[Remark]) -> list[tuple[Remark, Excerpt | Non
     quoted = []
     for remark, version_id in zip(remarks, version_ids, strict=True):
         version = versions[version_id]
-        found = (each.mention for each in version.markables if each.id == remark.mention)
+        markables = version.markables
+        if remark.assignment.kind == Project.Task.FREE:  # The ids are the annotator's own.
+            markables = apply_marking(version.text, (), Work(edit_log(remark.assignment))).markables
+        found = (each.mention for each in markables if each.id == remark.mention)
         mention = next(found, None)
         quoted.append((remark, mention and excerpt(version.text, mention)))
     return quoted

@@ -1,0 +1,78 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.assist import WORD_LISTS
+from tests.support.factories import make_document, make_project, manager_of, run_jobs
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def project():
+    return make_project(language="en", spacy_model=WORD_LISTS)
+
+
+@pytest.fixture
+def post(client, project):
+    client.force_login(manager_of(project))
+
+    def send(page, action, **fields):
+        url = f"/admin/projects/{project.slug}/{page}/"
+        response = client.post(url, {"action": action} | fields, follow=True)
+        run_jobs()
+        return response.text
+
+    return send
+
+
+def test_pasted_and_uploaded_text_keeps_its_characters(post, project):
+    string = "  Cafe\u0301 <b>&\u00a0ell.\n\nL'hi va dir.\n"
+    file = SimpleUploadedFile("carta.txt", "L'àvia el veu.".encode("utf-16"))
+    pasted = string.replace("\n", "\r\n")
+    post("text", "add", name="nota", text=pasted, files=[file], language="ca", genre="letters")
+
+    first, second = project.documents.order_by("pk")
+    assert first.current.text.string == string
+    assert second.current.text.forms == ["L'", "àvia", "el", "veu", "."]
+    assert {(d.stage, d.genre, d.language) for d in (first, second)} == {
+        ("review", "letters", "ca")
+    }
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"name": "a", "text": " \n"}, "Paste some text"),
+        ({"name": "a", "text": "… ?!"}, "no words to split"),
+        ({"text": "Ana left."}, "Give the pasted text a name"),
+        ({"name": "taken", "text": "Ana left."}, "already named"),
+        ({"name": "a", "text": "a " * 250_001}, "Import page"),
+        ({"files": SimpleUploadedFile("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\1" * 9)}, "a.txt"),
+    ],
+    ids=["blank", "symbols", "no name", "name taken", "too long", "binary"],
+)
+def test_refused_text_stays_in_the_form(post, project, fields, message):
+    make_document(project, doc_key="taken")
+    page = post("text", "add", **fields)
+    assert message in page
+    assert fields.get("text", "") in page
+    assert project.documents.count() == 1
+
+
+def test_new_options_propose_again_and_a_missing_model_is_refused(post, project):
+    post("text", "add", name="a", text="Then I saw her.")
+    assert project.documents.get().markable_count == 2
+
+    post("markables", "save", spacy_model=WORD_LISTS)
+    assert project.documents.get().markable_count == 1
+    assert "spacy download xx_none" in post("markables", "save", spacy_model="xx_none")
+
+
+def test_the_suggestions_page_says_why_they_are_off_and_sets_genres(post, project):
+    make_document(project)
+    assert "makes them agree" in post(
+        "suggestions", "save", suggest_entities="on", assistant_mark=60
+    )
+    post("suggestions", "genre", genre="news")
+    project.refresh_from_db()
+    assert (project.had_suggestions, project.documents.get().genre) == (True, "news")

@@ -1,0 +1,248 @@
+import pytest
+
+from annotation.assist import WORD_LISTS
+from annotation.core.errors import ConflictError, InvalidError
+from annotation.core.excerpt import excerpt
+from annotation.core.mention import Mention
+from annotation.models import Job, Remark, Role, Submission
+from annotation.selectors.remarks import open_remarks, quote_remarks
+from annotation.services.assignments import release_assignment, reopen_assignment
+from annotation.services.claims import claim_assignment
+from annotation.services.editor import describe_assignment
+from annotation.services.opening import propose_again
+from annotation.services.projects import update_project
+from annotation.services.reviews import start_review
+from annotation.services.work import submit_assignment
+from tests.support.factories import (
+    annotate,
+    assign,
+    import_file,
+    make_document,
+    make_member,
+    make_project,
+    manager_of,
+    run_jobs,
+    save,
+    submit,
+)
+
+pytestmark = pytest.mark.django_db
+
+PLAIN = b"Then Ana fed her cat. It thanked her."
+MARKED = b'{"doc_key": "a", "sentences": [["Ana", "left"]], "clusters": [[[0, 0]]]}'
+
+
+def mark(number, *parts):
+    return {"op": "mark", "mention": number, "parts": list(parts)}
+
+
+def finish(assignment, *edits):
+    if edits:
+        save(assignment, *edits)
+    assignment.refresh_from_db()
+    submit_assignment(
+        assignment=assignment, revision=assignment.revision, actor=assignment.member.user
+    )
+    run_jobs()
+
+
+def review(document):
+    member = document.project.members.get(role=Role.MANAGER)
+    return start_review(document=document, member=member, actor=member.user)
+
+
+def correct(document, *edits):
+    finish(review(document), *edits)
+    document.refresh_from_db()
+
+
+def markables(document):
+    document.refresh_from_db()
+    version = document.current
+    return {each.id: version.text.quote(each.mention) for each in version.markables}
+
+
+def chains(document):
+    document.refresh_from_db()
+    quote = document.merge.version.text.quote
+    return [[quote(mention) for mention in entity] for entity in document.merge.layer.entities]
+
+
+def claim(member):
+    return claim_assignment(project=member.project, actor=member.user)
+
+
+@pytest.fixture
+def project():
+    return make_project(annotators_per_document=2, language="en", spacy_model=WORD_LISTS)
+
+
+@pytest.fixture
+def merged(project):
+    """[Ana]1 fed [[her]3 cat]2 . [It]4 thanked [her]5 ."""
+    team = [make_member(project), make_member(project)]
+    return annotate(make_document(project), team, [[1, 2, 1, 2, 1]] * 2)
+
+
+def test_plain_text_opens_only_once_one_person_has_approved_it(project):
+    import_file(project, "a.txt", PLAIN)
+    document, annotator = project.documents.get(), make_member(project)
+    first, second = make_member(project, Role.REVIEWER), make_member(project, Role.REVIEWER)
+    assert claim(annotator) is None
+    assignment = claim(first)
+    assert claim(second) is None
+    assert "left to mark by hand" in describe_assignment(assignment)["task"]["advice"]
+
+    optional = {"op": "status", "mention": 50, "value": "optional"}
+    finish(assignment, mark(50, [3, 4]), optional, {"op": "segment", "token": 6, "value": True})
+
+    assert markables(document) == {1: "Ana", 2: "her cat", 3: "her", 4: "It", 5: "her"}
+    assert document.current.segments == [6]
+    assert describe_assignment(claim(annotator))["mentions"][1]["attributes"] == {"status": "OPT"}
+    with pytest.raises(ConflictError, match="frozen"):
+        reopen_assignment(assignment=assignment, actor=manager_of(project))
+
+
+@pytest.mark.parametrize(("asks", "stage"), [(False, "ready"), (True, "review")])
+def test_imported_markables_are_reviewed_only_where_the_project_asks(asks, stage):
+    project = make_project(review_imports=asks)
+    import_file(project, "a.jsonl", MARKED)
+    propose_again(project=project, actor=manager_of(project))
+    run_jobs()
+    document = project.documents.get()
+    assert (document.stage, document.current.proposed_from) == (stage, "")
+
+
+def test_nothing_is_approved_without_markables(project):
+    import_file(project, "a.txt", b"rain fell all day")
+    with pytest.raises(InvalidError, match="no markable"):
+        finish(review(project.documents.get()))
+
+
+def test_a_missing_model_fails_the_job_and_loses_no_text():
+    project = make_project(spacy_model="ca_no_such_model")
+    import_file(project, "a.txt", PLAIN)
+    failed = Job.objects.get(state="failed")
+    assert "python -m spacy download ca_no_such_model" in failed.error["message"]
+
+    update_project(project=project, actor=manager_of(project), spacy_model=WORD_LISTS)
+    propose_again(project=project, actor=manager_of(project))
+    run_jobs()
+    assert list(markables(project.documents.get()).values()) == ["Ana", "her", "It", "her"]
+
+
+def test_a_correction_asks_only_about_what_was_added_or_moved(merged):
+    correct(
+        merged, mark(2, [3, 3]), mark(90, [6, 6]), {"op": "head", "mention": 1, "value": [0, 0]}
+    )
+
+    assert markables(merged) == {1: "Ana", 3: "her", 6: "cat", 4: "It", 7: "thanked", 5: "her"}
+    assert merged.merge is None
+    for assignment in merged.assignments.filter(is_vote=True):
+        asked = [
+            m["id"] for m in describe_assignment(assignment)["mentions"] if m["entity"] is None
+        ]
+        assert (assignment.state, asked) == ("in_progress", [6, 7])
+        finish(
+            assignment, *({"op": "assign", "mention": m, "entity": e} for m, e in [(6, 2), (7, 9)])
+        )
+    assert chains(merged) == [["Ana", "her", "her"], ["cat", "It"], ["thanked"]]
+
+
+def test_deletions_and_token_repairs_ask_nobody(merged):
+    before = list(Submission.objects.votes())
+    split = {"op": "token", "token": 0, "forms": ["A", "na"]}
+    correct(merged, split, mark(3), mark(4), mark(90, [5, 5]))
+
+    assert markables(merged) == {1: "A na", 2: "her cat", 4: "It", 5: "her"}
+    assert chains(merged) == [["A na", "her"], ["her cat", "It"]]
+    assert merged.current.reference.entities[1] == merged.merge.layer.entities[1]
+    assert [Submission.objects.get(pk=each.pk).layer for each in before] == [
+        s.layer for s in before
+    ]
+
+
+def test_a_correction_that_changes_nothing_makes_no_version(merged):
+    merge = merged.merge
+    correct(merged, mark(1), mark(90, [0, 0]))
+    assert (merged.current.number, merged.merge) == (1, merge)
+
+
+def test_the_vote_of_somebody_who_has_left_is_carried(merged):
+    merged.project.members.filter(role=Role.ANNOTATOR).update(is_active=False)
+    correct(merged, {"op": "zero", "token": 0, "value": True}, mark(90, [[0, 0], [0, 0]]), mark(5))
+    assert chains(merged) == [["Ana", "her"], ["her cat", "It"]]
+
+
+def test_an_annotator_at_work_keeps_their_queue_and_their_report_is_shown(project):
+    document = make_document(project)
+    assignment = assign(document, make_member(project))
+    save(assignment, {"op": "wrong", "mention": 2, "value": True})
+    correction = review(document)
+    assert describe_assignment(correction)["task"]["reported"] == [2]
+
+    finish(correction, mark(2))
+
+    save(assignment, {"op": "assign", "mention": 2, "entity": 1})
+    assert len(submit(assignment).layer.mentions) == 4
+    assert Remark.objects.get().is_handled
+
+
+def test_an_abandoned_review_is_not_resumed_on_other_markables(merged):
+    project, manager = merged.project, manager_of(merged.project)
+    abandoned = review(merged)
+    save(abandoned, mark(1))
+    reviewer = make_member(project, Role.REVIEWER)
+    with pytest.raises(ConflictError, match="already reviewing"):
+        start_review(document=merged, member=reviewer, actor=manager)
+    release_assignment(assignment=abandoned, actor=manager)
+
+    finish(start_review(document=merged, member=reviewer, actor=manager), mark(5))
+
+    assert describe_assignment(review(merged))["log"] == []
+
+
+def test_an_annotator_cannot_be_given_a_review(merged):
+    annotator = make_member(merged.project)
+    with pytest.raises(InvalidError, match="reviewer or a manager"):
+        start_review(document=merged, member=annotator, actor=manager_of(merged.project))
+
+
+def test_free_marking_shows_no_markables_and_merges_exact_spans():
+    project = make_project(task="free", annotators_per_document=3)
+    document = make_document(project)
+    for last in (3, 3, 4):
+        assignment = assign(document, make_member(project))
+        assert describe_assignment(assignment)["mentions"] == []
+        save(
+            assignment,
+            mark(1, [2, last]),
+            mark(2, [5, 5]),
+            {"op": "assign", "mention": 1, "entity": 1},
+        )
+        with pytest.raises(InvalidError, match="“It”, is undecided"):
+            finish(assignment)
+        finish(assignment, {"op": "assign", "mention": 2, "entity": 1})
+
+    assert chains(document) == [["her cat", "It"]]
+    with pytest.raises(ConflictError, match="Undo your token repairs"):
+        correct(document, {"op": "zero", "token": 0, "value": True})
+
+
+def test_changing_the_task_sends_bare_texts_the_right_way():
+    project = make_project(task="free", spacy_model=WORD_LISTS)
+    import_file(project, "a.txt", PLAIN)
+    stages = [project.documents.get().stage]
+    for task in ("chains", "free"):
+        update_project(project=project, actor=manager_of(project), task=task)
+        run_jobs()
+        stages.append(project.documents.get().stage)
+    assert stages == ["ready", "review", "ready"]
+
+
+def test_a_note_in_free_marking_quotes_its_authors_own_mention():
+    project = make_project(task="free")
+    assignment = assign(make_document(project), make_member(project))
+    save(assignment, mark(1, [5, 5]), {"op": "note", "mention": 1, "value": "The cat?"})
+    [(_, quoted)] = quote_remarks(list(open_remarks(project)))
+    assert quoted == excerpt(assignment.document.current.text, Mention(5, 5))
