@@ -11,7 +11,7 @@ PIP := $(VENV)/bin/python -m pip install --quiet
 # Through env, since make itself would look for npm on the PATH that it was started with.
 NPM := env npm --prefix frontend
 
-.PHONY: help demo test lint test-frontend test-python frontend tools wheel
+.PHONY: help demo test lint test-frontend test-python frontend tools schema wheel
 
 help:  ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /make \1\t/p' Makefile | expand -t 22
@@ -40,6 +40,9 @@ frontend: frontend/node_modules/.installed  ## Build the frontend into annotatio
 
 tools: $(VENV)/.dev  ## Install the programs that tests use, or say how to get them
 	@sh .ci/install-tools $(VENV)
+
+schema: $(VENV)/.product  ## Store the API's schema, which later changes must not break
+	NIDENT_HOME=$(VENV)/home $(VENV)/bin/nident spectacular --format openapi-json --file docs/openapi.json
 
 wheel: $(VENV)/.product  ## Build dist/nident-*.whl
 	$(VENV)/bin/python -m pip wheel --quiet --no-deps --wheel-dir dist .
