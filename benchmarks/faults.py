@@ -21,7 +21,7 @@ from tests.support.simulation import Simulation
 
 
 def run(way: str, count: int, seed: int) -> bool:
-    with running(way, **faults.VARIABLES) as server:
+    with running(way, durable=True, **faults.VARIABLES) as server:
         simulation = Simulation(server, seed=seed)
         causes, chance = faults.Faults(simulation), random.Random(seed)
         plan: list[str] = []

@@ -12,7 +12,7 @@ import requests
 
 from tests.support import synthetic
 from tests.support.processes import wait_for
-from tests.support.scenarios import load_scenarios
+from tests.support.scenarios import chains, load_scenarios
 
 _PATIENCE_SECONDS = 120
 
@@ -46,7 +46,7 @@ class Simulation:
         team = server.users(annotators)
         for scenario in load_scenarios():
             slug, others = scenario.set_up(server, self.manager, team)
-            self._edits |= dict.fromkeys(scenario.KINDS, scenario.edits)
+            self._edits |= {(slug, kind): scenario.edits for kind in scenario.KINDS}
             for person in [*team, *others]:
                 self._projects.setdefault(person, []).append(slug)
         self._threads = [
@@ -73,8 +73,8 @@ class Simulation:
         """Until each kind has been submitted, and the main project has a merge."""
 
         def has_met_all():
-            met = {each.assignment["kind"] for each in self.submitted}
-            return met == self._edits.keys() and self.manager.corpus("chains")
+            met = {(each.slug, each.assignment["kind"]) for each in self.submitted}
+            return met >= self._edits.keys() and self.manager.corpus("chains")
 
         wait_for(lambda: self.failures or has_met_all(), "every kind of assignment to be done")
 
@@ -114,7 +114,8 @@ class Simulation:
 
     def _finish(self, person, slug, assignment, chance):
         path, revision = f"assignments/{assignment['id']}", assignment["revision"]
-        left = edits = self._edits[assignment["kind"]](assignment, chance)
+        decide = self._edits.get((slug, assignment["kind"]), chains.edits)
+        left = edits = decide(assignment, chance)
         while left:
             size = chance.randint(1, max(3, len(edits) // 4))
             body = {"batch": str(uuid.uuid4()), "revision": revision, "edits": left[:size]}

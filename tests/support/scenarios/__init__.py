@@ -6,6 +6,7 @@ Each module here is one project, and has:
     set_up(server, manager, annotators) -> (slug, other people who claim work in it)
     edits(assignment, random)          edits that finish an assignment of one of those kinds
 
+Any other kind that the project gives out is done as plain chains.
 A test fails while any kind of assignment is in no module.
 """
 

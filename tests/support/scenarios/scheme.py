@@ -14,7 +14,6 @@ def set_up(server, manager, annotators):
 
 
 def edits(assignment, random):
-    """This serves every project's chains, and adds to those whose project has a scheme."""
     found = chains.edits(assignment, random)
     if "scheme" in assignment["task"]:
         assert assignment["task"]["translation"]["alignment"]
