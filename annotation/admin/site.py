@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, path, reverse
 from django.utils.decorators import method_decorator
@@ -34,6 +35,10 @@ class ManagerSite(admin.AdminSite):
         if request.user.is_authenticated and not self.has_permission(request):
             raise PermissionDenied
         return redirect_to_login(request.GET.get(REDIRECT_FIELD_NAME, reverse("admin:index")))
+
+    def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        """The account page limits guesses and logs the change."""
+        return redirect("account")
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         projects = with_progress(managed_projects(cast(User, request.user)))

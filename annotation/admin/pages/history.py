@@ -2,18 +2,19 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.http import QueryDict
 
 from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
 from annotation.models import Project, User
 
 
 class HistoryFilter(forms.Form):
-    person = forms.ModelChoiceField(None, required=False, empty_label="Anybody")
+    person = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="Anybody")
     act = forms.ChoiceField(label="Action", required=False)
     document = forms.CharField(required=False, widget=forms.SearchInput)
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, project: Project, data: QueryDict) -> None:
+        super().__init__(data, label_suffix="")
         people = User.objects.filter(members__project=project).order_by("username")
         actions = project.events.order_by("action").values_list("action", flat=True).distinct()
         self.fields["person"].queryset = people  # type: ignore[attr-defined]

@@ -2,9 +2,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import forms as auth_forms
+from django.http import QueryDict
 from django.views.decorators.debug import sensitive_variables
 
-from annotation.models import User
+from annotation.models import Project, User
 from annotation.selectors.access import visible_projects
 
 _PASSWORD_ADVICE = "At least 8 characters. A few unrelated words make a good one."
@@ -14,7 +15,8 @@ class NewPasswordMixin(forms.BaseForm):
     """One line of advice in place of Django's list of rules, whose errors still explain them."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         for name, field in self.fields.items():
             if name.endswith("password1"):
                 field.help_text = _PASSWORD_ADVICE
@@ -68,8 +70,8 @@ class EmailForm(forms.Form):
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, initial={"email": user.email}, label_suffix="")
+    def __init__(self, user: User, data: QueryDict | None) -> None:
+        super().__init__(data, initial={"email": user.email}, label_suffix="")
         self.user = user
 
     @sensitive_variables()
@@ -80,11 +82,13 @@ class EmailForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=100, help_text="What it is for, such as “nightly export”.")
-    project = forms.ModelChoiceField(None, required=False, empty_label="All my projects")
+    project = forms.ModelChoiceField(
+        Project.objects.none(), required=False, empty_label="All my projects"
+    )
     read_only = forms.BooleanField(
         label="Read-only", required=False, initial=True, help_text="It can download, not change."
     )
 
-    def __init__(self, user: User, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
         self.fields["project"].queryset = visible_projects(user)  # type: ignore[attr-defined]
