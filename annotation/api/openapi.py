@@ -30,9 +30,7 @@ class AutoSchema(openapi.AutoSchema):
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         refusals = {
-            status: self._get_response_for_code(
-                OpenApiResponse(ErrorSerializer, cause), status
-            )
+            status: self._get_response_for_code(OpenApiResponse(ErrorSerializer, cause), status)
             for status, cause in _REFUSALS.items()
         }
         return refusals | super()._get_response_bodies(direction)

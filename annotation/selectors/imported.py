@@ -3,23 +3,25 @@
 from dataclasses import replace
 
 from annotation.core.layer import Layer
+from annotation.formats import LINK_ATTRIBUTES
 from annotation.models import DocumentVersion
 
-# These describe the imported chains, which the annotators' work has replaced.
-_OF_THE_CHAINS = frozenset(
-    {"coreftype", "corefsubtype", "identdegree", "nearidentfeature", "ucoref", "pronoun"}
-)
+# Somebody else's judgement of a link, which would pass for our annotators', or an id of theirs.
+_NEVER_KEPT = frozenset({"nearidentfeature", "ucoref", "adjudicated", "pronoun", "dir_antecedent"})
+# What follows from a mention's chain, such as being given or new, holds only as long as that does.
+_LOST_WITH_THE_CHAIN = _NEVER_KEPT | LINK_ATTRIBUTES
 
 
 def with_imported_details(layer: Layer, version: DocumentVersion) -> Layer:
     """Where annotators have said something themselves, their word stands."""
     reference, entity_of = version.reference or Layer(), layer.entity_of
-    attributes = {
-        mention: kept
-        for mention, values in reference.attributes.items()
-        if mention in entity_of
-        if (kept := {name: values[name] for name in values if name.lower() not in _OF_THE_CHAINS})
-    }
+    entities, attributes = set(layer.entities), {}
+    for entity in reference.entities:
+        lost = _NEVER_KEPT if entity in entities else _LOST_WITH_THE_CHAIN
+        for mention in filter(entity_of.__contains__, entity):
+            values = reference.attributes.get(mention, {})
+            if kept := {name: value for name, value in values.items() if name not in lost}:
+                attributes[mention] = kept
     given = [(each.mention, each.attributes) for each in version.markables if each.attributes]
     for mention, values in (*given, *layer.attributes.items()):
         if mention in entity_of:

@@ -98,7 +98,7 @@ class UploadPage(ReadingPage):
         upload = self.upload
         job = upload.import_job or upload.preview_job
         return super().get_context_data(**kwargs) | {
-            "title": str(upload),
+            "title": "Import" if upload.import_job else "Import preview",
             "upload": upload,
             "job": job,
             "result": job and job.result,

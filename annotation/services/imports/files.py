@@ -9,13 +9,13 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from annotation.core.errors import ConflictError
-from annotation.formats.archives import MAX_BYTES, MEGABYTE
+from annotation.formats import MAX_BYTES
 from annotation.models import Job, Upload
 from annotation.models.upload import UPLOADS_FOLDER
 from annotation.services.imports.staging import discard_leftovers
 
 MAX_UPLOAD_BYTES = MAX_BYTES
-TOO_LARGE = f"An upload can be {MAX_UPLOAD_BYTES // MEGABYTE} MB at most. Divide it."
+TOO_LARGE = f"An upload can be {MAX_UPLOAD_BYTES // 2**20} MB at most. Divide it."
 KEPT_FOR = timedelta(days=1)
 
 

@@ -1,6 +1,5 @@
 """An upload's steps: stored, perhaps previewed, then imported or discarded."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -105,9 +104,6 @@ def _receive(
     if not files:
         raise InvalidError("no_file", "Choose at least one file.")
     names = [clean_name(file.name or "file") for file in files]
-    uses = Counter(names)
-    # Browsers send no folders, so several people's files may arrive under one name.
-    names = [f"{at}/{name}" if uses[name] > 1 else name for at, name in enumerate(names, start=1)]
     upload = Upload(project=project, names=names, holds=holds, options=dict(options))
     store_files(upload, files)
     return upload

@@ -1,4 +1,4 @@
-"""Releases: the corpus frozen under a version name, with all that is needed to cite and check it."""
+"""Releases: the corpus frozen under a version name, with what it takes to cite and check it."""
 
 from annotation.services.releases.versions import create_release, publish_release
 

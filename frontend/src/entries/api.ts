@@ -7,7 +7,10 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 
 function followTheme(): void {
   const { theme } = html.dataset;
-  html.classList.toggle("dark-mode", theme === "dark" || (theme !== "light" && prefersDark.matches));
+  html.classList.toggle(
+    "dark-mode",
+    theme === "dark" || (theme !== "light" && prefersDark.matches),
+  );
 }
 
 followTheme();
