@@ -8,6 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from annotation.core.errors import InputError, Problem
 from annotation.core.text import Text
@@ -27,9 +28,10 @@ def align_by_line(first: Text, second: Text) -> list[Bead]:
     lines = [[match.span() for match in _LINE.finditer(text.string)] for text in texts]
     sentences = [sentence_stretches(text) for text in texts]
     has_lines = min(map(len, lines)) > 1
-    for left, right in [lines] * has_lines + [sentences]:
-        if len(left) == len(right):
-            return list(zip(left, right, strict=True))
+    if has_lines and len(lines[0]) == len(lines[1]):
+        return [part for bead in zip(*lines, strict=True) for part in _by_sentence(bead, sentences)]
+    if len(sentences[0]) == len(sentences[1]):
+        return list(zip(*sentences, strict=True))
     unit, stretches = ("line", lines) if has_lines else ("sentence", sentences)
     sides = sorted(zip(texts, stretches, strict=True), key=lambda side: len(side[1]))
     (shorter, fewer), (longer, more) = sides
@@ -40,6 +42,17 @@ def align_by_line(first: Text, second: Text) -> list[Bead]:
     )
     line = longer.string.count("\n", 0, start) + 1 if has_lines else len(fewer) + 1
     raise InputError(Problem("alignment_does_not_fit", message, longer.doc_key, line))
+
+
+def _by_sentence(bead: Bead, sentences: Sequence[Sequence[Stretch]]) -> list[Bead]:
+    """A line may be a whole paragraph. It is cut up if its partner has as many sentences."""
+    cuts = []
+    for (start, end), stretches in zip(bead, sentences, strict=True):
+        inside = stretches[bisect_left(stretches, (start + 1,)) : bisect_left(stretches, (end,))]
+        cuts.append([start, *(each[0] for each in inside), end])
+    if len(cuts[0]) != len(cuts[1]):
+        return [bead]
+    return list(zip(pairwise(cuts[0]), pairwise(cuts[1]), strict=True))
 
 
 def read_alignment(name: str, content: str, first: Text, second: Text) -> list[Bead]:
@@ -69,8 +82,11 @@ def read_alignment(name: str, content: str, first: Text, second: Text) -> list[B
 
 
 def sentence_stretches(text: Text) -> list[Stretch]:
-    tokens = text.tokens
-    return [(tokens[each[0]].start, tokens[each[-1]].end) for each in text.sentence_ranges]
+    """From each sentence's first word to its last. A dropped pronoun has no place of its own."""
+    words = (
+        [text.tokens[at] for at in each if text.tokens[at].form] for each in text.sentence_ranges
+    )
+    return [(each[0].start, each[-1].end) for each in words if each]
 
 
 def aligned_tokens(first: Text, second: Text, beads: Sequence[Bead]) -> list[tuple[range, range]]:

@@ -24,6 +24,16 @@ def test_lines_are_paired_even_where_their_sentences_differ():
     assert words(align_by_line(ENGLISH, CATALAN)) == PAIRS
 
 
+def test_paragraphs_with_as_many_sentences_are_paired_by_sentence():
+    first = segment("a", "It rained. Ana left.\n\nThe end.")
+    second = segment("b", "Plovia. Va marxar.\nFi. De debò.")
+    assert words(align_by_line(first, second), first, second) == [
+        ("It rained. ", "Plovia. "),
+        ("Ana left.", "Va marxar."),
+        ("The end.", "Fi. De debò."),
+    ]
+
+
 def test_running_text_is_paired_sentence_by_sentence():
     first, second = segment("a", "It rained. Ana left."), segment("b", "Plovia.\nVa marxar.")
     assert words(align_by_line(first, second), first, second)[1] == ("Ana left.", "Va marxar.")

@@ -78,7 +78,7 @@ def fill_fast_track(project: Project, cast: Cast) -> None:
     _annotate(project, cast, "fast_track", annotate=_antecedents)
 
 
-@demo_project(slug="demo-scheme", name="Bridging and link types (model-labelled)", uses_scheme=True)
+@demo_project(slug="demo-scheme", name="Scheme with bridging (model-labelled)", uses_scheme=True)
 def fill_scheme(project: Project, cast: Cast) -> None:
     for preset in ("np4e", "bridging", "split"):
         add_preset(project=project, preset=preset, actor=cast.manager)

@@ -177,15 +177,12 @@ function TermOption({ walk: { editor }, term, pressed, explained }: TermOptionPr
     <Option
       keyName={keyOf(term)}
       label={term.label}
+      sign={explained && !pressed ? <i class="term-example">{term.example}</i> : undefined}
       pressed={pressed}
       disabled={!command || !isEnabled(editor, command)}
       onChoose={() => command?.run()}
     >
-      {explained && (
-        <>
-          {term.definition} <i>{term.example}</i>
-        </>
-      )}
+      {explained && term.definition}
     </Option>
   );
 }

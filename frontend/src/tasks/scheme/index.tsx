@@ -2,7 +2,7 @@
 
 import type { Mention } from "../../state/assignment";
 import type { Command, Install } from "../../state/extension";
-import { CommandButton } from "../../view/controls";
+import { CommandButton, Keys } from "../../view/controls";
 import { ASSIGN } from "../chains/model";
 import { DIGITS } from "../options/Option";
 import { Picker, PickerCard } from "../options/picker";
@@ -48,7 +48,7 @@ export const install: Install = (editor) => {
       <>
         <div class="mention-card-tools field-values">
           <CommandButton editor={editor} id="fields" pressed={!!menu.at.value}>
-            Attributes and relations
+            <Keys name="A" /> Attributes and relations
           </CommandButton>
           {values(mention)}
         </div>

@@ -5,9 +5,9 @@ import type { ComponentChildren } from "preact";
 import { useRef } from "preact/hooks";
 import type { Text } from "../../state/assignment";
 import type { Install } from "../../state/extension";
-import { directionOf, wordsOf } from "../../state/text";
+import { directionOf } from "../../state/text";
 import { CommandButton } from "../../view/controls";
-import { type Bead, paragraphsOf } from "./pieces";
+import { type Bead, paragraphsOf, plainWords } from "./pieces";
 import "./translation.css";
 
 /** The share of the pane that stays above the sentence, as it does above the current mention. */
@@ -25,7 +25,7 @@ export const install: Install = (editor) => {
     <p key={pieces[0]?.start}>
       {pieces.map(({ start, end, bead: index }) => [
         <span key={start} data-bead={index}>
-          {wordsOf(text, start, end)}
+          {plainWords(text, start, end)}
         </span>,
         text.gaps[end],
       ])}

@@ -25,3 +25,11 @@ export function paragraphsOf(text: Text, alignment: readonly Bead[]): Piece[][] 
   }
   return paragraphs;
 }
+
+/** With no sign for a dropped pronoun, as that is annotation. */
+export const plainWords = ({ tokens, gaps }: Text, start: number, end: number): string =>
+  tokens
+    .slice(start, end + 1)
+    .map((form, index) => form && form + gaps[start + index])
+    .join("")
+    .trimEnd();

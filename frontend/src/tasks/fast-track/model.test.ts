@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import type { Mention } from "../../state/assignment";
+import { Editor } from "../../state/editor";
+import { assignmentFrom } from "../../state/marked";
+import { AMBIGUOUS, ANTECEDENT, NO_ANTECEDENT, Pronouns } from "./model";
+
+/** Twelve phrases, then a paragraph with none, then one phrase (13) and a pronoun (14). */
+function open(ambiguous: boolean) {
+  const ops = [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT];
+  const assignment = assignmentFrom(["[x] ".repeat(12), "Nothing .", "[Bo] saw [it] ."]);
+  const task = { pronouns: [[14, 14]], ambiguous };
+  const editor = new Editor({ ...assignment, ops: ops.map(({ name }) => name), task }, [
+    () => ({ ops }),
+  ]);
+  const at = (id: number) => editor.mention(id) as Mention;
+  editor.goTo(at(14));
+  const pronouns = new Pronouns(editor);
+  return { pronouns, at, keyed: () => pronouns.keyed().map(({ id }) => id) };
+}
+
+test("widening passes an empty paragraph, and every candidate can get a digit", () => {
+  const { pronouns, keyed } = open(false);
+  expect(keyed()).toEqual([13]);
+  pronouns.widen();
+  expect(keyed()).toEqual([13, 12, 11, 10, 9, 8, 7, 6, 5]);
+  pronouns.page(1);
+  expect([keyed(), pronouns.beyond()]).toEqual([[4, 3, 2, 1], undefined]);
+});
+
+test.each([
+  [true, ["+", "?", undefined]],
+  [false, ["+", undefined, "+"]],
+])("with ambiguity %s, a mark turns through %j", (ambiguous, expected) => {
+  const { pronouns, at } = open(ambiguous);
+  const marks = expected.map(() => {
+    pronouns.turn(at(13));
+    return pronouns.marksOf(at(14)).get(at(13));
+  });
+  expect(marks).toEqual(expected);
+});
+
+test("no antecedent takes back every mark, also one outside the window", () => {
+  const { pronouns, at, keyed } = open(true);
+  pronouns.turn(at(2));
+  expect(keyed()).toEqual([13, 2]);
+  pronouns.answer(new Map(), "");
+  expect([pronouns.marksOf(at(14)).size, pronouns.isDecided(at(14))]).toEqual([0, true]);
+});
