@@ -1,6 +1,7 @@
 """Pronouns and names from word lists and capitals: all that can be found with no parser."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Container, Iterator
 
 from annotation.assist.phrases import Phrase
 from annotation.core.mention import Mention
@@ -9,9 +10,10 @@ from annotation.core.wording import Wording
 
 
 def phrases_from_words(text: Text, wording: Wording) -> Iterator[Phrase]:
+    repeated = {form for form, count in Counter(wording.forms).items() if count > 1}
     for sentence in text.sentence_ranges:
         yield from _pronouns(sentence, wording)
-        yield from _names(sentence, wording)
+        yield from _names(sentence, wording, repeated)
 
 
 def _pronouns(sentence: range, wording: Wording) -> Iterator[Phrase]:
@@ -24,13 +26,15 @@ def _pronouns(sentence: range, wording: Wording) -> Iterator[Phrase]:
             yield Phrase(mention, position, "relative" if features.role == "relative" else "")
 
 
-def _names(sentence: range, wording: Wording) -> Iterator[Phrase]:
+def _names(sentence: range, wording: Wording, repeated: Container[str]) -> Iterator[Phrase]:
     lexicon, words = wording.lexicon, wording.words
     covered = sentence.start
     for start in sentence:
         if start < covered or not wording.is_name(start):
             continue
         end = _end_of_name(start, sentence.stop, wording)
+        if start == end and not _is_name_alone(start, wording, repeated):
+            continue
         covered = end + 1
         head = end if lexicon.head_last else start
         before = words[start - 1] if start > sentence.start else ""
@@ -39,6 +43,16 @@ def _names(sentence: range, wording: Wording) -> Iterator[Phrase]:
         if covered < sentence.stop and words[covered] == "'s":
             end += 1
         yield Phrase(Mention(start, end), head)
+
+
+def _is_name_alone(position: int, wording: Wording, repeated: Container[str]) -> bool:
+    """A word that only ever opens sentences may be a verb or an adverb: "Vino", "Slowly"."""
+    word = wording.words[position]
+    if word in wording.names:
+        return True
+    if wording.lexicon.language == "en":
+        return not word.endswith(("ly", "ing", "ed"))
+    return wording.forms[position] in repeated
 
 
 def _end_of_name(start: int, stop: int, wording: Wording) -> int:

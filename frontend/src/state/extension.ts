@@ -54,6 +54,8 @@ export interface Extension {
   views?: readonly View[];
   /** On the button that ends the work, in place of "Submit". */
   submitLabel?: string;
+  /** The user adds mentions, so having decided them all does not mean that the work is done. */
+  openEnded?: boolean;
 
   /** Replaces the assignment's mentions, for tasks whose edits change them. In text order. */
   mentions?(): readonly Mention[];

@@ -49,6 +49,7 @@ function Notice({ editor }: { editor: Editor }) {
   const done = useComputed(
     () =>
       editor.having("isDecided").length > 0 &&
+      editor.having("openEnded").length === 0 &&
       editor.canEdit.value &&
       editor.history.canUndo.value &&
       editor.undecided.value.length === 0,

@@ -54,7 +54,11 @@ export function Side({ editor }: { editor: Editor }) {
 function Card({ editor }: { editor: Editor }) {
   const mention = editor.current.value;
   const selected = editor.selection.value.size;
-  if (!mention) return <p class="mention-card muted">This document has no mentions.</p>;
+  if (!mention) {
+    const isMarking = editor.having("mentions").length > 0;
+    const words = isMarking ? "No mention is marked yet." : "This document has no mentions.";
+    return <p class="mention-card muted">{words}</p>;
+  }
   const words = editor.targets.value.map((target) => editor.quote(target)).join(" · ");
   return (
     <section class="mention-card" aria-label="Current mention">

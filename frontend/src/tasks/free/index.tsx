@@ -42,6 +42,7 @@ export const install: Install = (editor) => {
   return {
     ...chains,
     ops: [...chains.ops, MARK, HEAD, FINISH],
+    openEnded: true,
     mentions: () => marking.mentions.value,
     commands: [...markingCommands(marking, tools), ...(hasPasses ? [finish] : []), ...linking],
     appearance: (mention) =>

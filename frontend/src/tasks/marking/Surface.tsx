@@ -26,17 +26,17 @@ export function Surface({ marking, usual, doubts }: Props) {
   const tool = marking.tool.value;
   if (!words || !editor.canEdit.value) return null;
   return (
-    <div class="picking">
-      <p>
-        <bdi class="picking-words">{wordsOf(editor.text.value, ...words)}</bdi>
-        <span class="muted small">
-          {tool?.prompt} <Keys name="Shift+ArrowRight" /> picks more.
-        </span>
-      </p>
-      <CommandButton editor={editor} id="pick-done" class="small primary">
-        {(tool ?? usual).label} <Keys name="Enter" />
-      </CommandButton>
-      <CommandButton editor={editor} id="pick-cancel" icon="close" />
+    <div class="picking-anchor">
+      <div class="picking">
+        <p>
+          <bdi class="picking-words">{wordsOf(editor.text.value, ...words)}</bdi>
+          <span class="muted small">{tool?.prompt ?? "Shift and an arrow picks more words."}</span>
+        </p>
+        <CommandButton editor={editor} id="pick-done" class="small primary">
+          {(tool ?? usual).label} <Keys name="Enter" />
+        </CommandButton>
+        <CommandButton editor={editor} id="pick-cancel" icon="close" />
+      </div>
     </div>
   );
 }

@@ -135,7 +135,6 @@ export const install: Install = (editor) => {
 
     Banner: () => (
       <>
-        <Surface marking={marking} usual={tools[0]} doubts={() => doubts.value} />
         {task.advice && (
           <div class="banner warning">
             <p>{task.advice}</p>
@@ -149,6 +148,7 @@ export const install: Install = (editor) => {
             </p>
           </div>
         )}
+        <Surface marking={marking} usual={tools[0]} doubts={() => doubts.value} />
       </>
     ),
     Card: ({ mention }) => (
