@@ -110,7 +110,6 @@ def escape_name(name: str, reserved: frozenset[str] = frozenset()) -> str:
     return escape(safe) if safe.lower() in reserved or safe.isupper() else safe
 
 
+@lru_cache(maxsize=1024)
 def unescape_name(name: str) -> str:
-    if "_x" not in name:
-        return name
     return _ESCAPED.sub(lambda match: chr(min(int(match[1], 16), 0x10FFFF)), name)

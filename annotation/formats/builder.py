@@ -133,12 +133,14 @@ class LayerBuilder:
 
     def _describe(self, mention: Mention, values: Mapping[str, str], line: int | None) -> None:
         others = {
-            intern(names.unescape_name(name)): intern(value)
+            names.unescape_name(name): intern(value)
             for name, value in values.items()
             if name not in names.OWN_NAMES
         }
+        if mention in self.attributes:
+            others |= self.attributes[mention]
         if others:
-            self.attributes[mention] = others | self.attributes.get(mention, {})
+            self.attributes[mention] = others
         if len(others) == len(values):
             return
         if degree := values.get(names.DEGREE):

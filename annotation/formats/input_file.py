@@ -12,7 +12,7 @@ from annotation.formats.decoding import decode
 
 MAX_TOKENS = 5_000_000  # In one upload, which is held in memory. AnCora has 400,000.
 
-_HEAD = 65_536
+_HEAD = 16_384
 
 
 class InputFile:
@@ -59,7 +59,7 @@ class InputFile:
 
     @property
     def head(self) -> str:
-        return unify_lines(self.raw[:_HEAD]).lstrip()
+        return unify_lines(self.raw.lstrip()[:_HEAD])
 
     def release(self) -> None:
         """Free the text once it is read, as a folder may hold a whole corpus."""

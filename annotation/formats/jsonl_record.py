@@ -49,6 +49,10 @@ def _with_score(row: list[Any]) -> list[Any]:
     return [*row, None] if len(row) == 3 else row
 
 
+def _pair(value: Any) -> bool:
+    return type(value) is list and len(value) == 2 and type(value[0]) is type(value[1]) is int
+
+
 def _grade(row: Any) -> bool:
     if type(row) is not list or len(row) < 3:
         return False
@@ -62,7 +66,6 @@ def _attributes(value: Any) -> bool:
 
 
 _INTEGER, _STRING = _is(int), _is(str)
-_PAIR = _row(_INTEGER, _INTEGER)
 _CLUSTER = (_list_of(_span), "a list of [start, end], with no end before its start")
 
 # For each key that holds a list, the shape of an item and the words for that shape.
@@ -70,11 +73,11 @@ _ITEMS: dict[str, tuple[Shape, str]] = {
     "sentences": (_strings, "a list of words"),
     "tokens": (_STRING, "a word"),
     "subtoken_map": (_INTEGER, "a word's position"),
-    "token_offsets": (_PAIR, "[start, end]"),
+    "token_offsets": (_pair, "[start, end]"),
     "paragraph_starts": (_INTEGER, "a token's position"),
     "identdegree": (_grade, "[start, end, degree from 1 to 3, score from 0 to 1]"),
     "discontinuous": (_row(_INTEGER, _INTEGER, _span), "[cluster, index, bounds]"),
-    "mention_heads": (_row(_span, _PAIR), "[mention, [start, end]]"),
+    "mention_heads": (_row(_span, _pair), "[mention, [start, end]]"),
     "mention_attributes": (_row(_span, _attributes), "[mention, {name: text}]"),
     "mention_relations": (_row(_STRING, _span, _span), "[kind, mention, mention]"),
 }

@@ -1,8 +1,10 @@
 """Files, folders and archives read into documents. What is bad is listed; the rest is kept."""
 
+import gc
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -93,6 +95,18 @@ def read_paths(
     return reading.finish()
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles. Searching them took a third of its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class _Reading:
     def __init__(self, format: str | None, options: Mapping[str, str] | None) -> None:
         self.format = get_format(format) if format else None
@@ -132,6 +146,7 @@ class _Reading:
             self.by_name[name] = InputFile(name, data, self._find, self.options)
         return self.by_name.get(name)
 
+    @_no_collection()
     def finish(self) -> Contents:
         contents = self.contents
         export = inception.Export(file.name for file, _ in self.files)

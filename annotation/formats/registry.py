@@ -23,12 +23,12 @@ FORMATS: Mapping[str, Format] = {
     for format in (
         jsonl.FORMAT,
         tsv.FORMAT,
+        mmax.FORMAT,
         conllu.FORMAT,
         conll.FORMAT,
         ancora.FORMAT,
         muc.FORMAT,
         brat.FORMAT,
-        mmax.FORMAT,
         pronoun_list.FORMAT,
         plain.FORMAT,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import cast
 
 from lxml import etree
@@ -67,13 +68,22 @@ def line_of(element: Element) -> int | None:
 
 def name_of(element: Element) -> str:
     """In lower case, and without a namespace."""
-    return str(element.tag).rpartition("}")[2].lower()
+    return _local_name(element.tag)
+
+
+@lru_cache(maxsize=256)
+def _local_name(tag: str) -> str:
+    return tag.rpartition("}")[2].lower()
 
 
 def attributes_of(element: Element) -> dict[str, str]:
     """Names in capitals are lowered, and those in a namespace are left out."""
-    pairs = ((str(name), str(value)) for name, value in element.items())
-    return {name.lower() if name.isupper() else name: v for name, v in pairs if name[0] != "{"}
+    values = dict(cast(list[tuple[str, str]], element.items()))
+    names = "".join(values)
+    if names.islower() and "{" not in names:
+        return values
+    pairs = ((name, value) for name, value in values.items() if name[0] != "{")
+    return {name.lower() if name.isupper() else name: value for name, value in pairs}
 
 
 def legal(value: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from annotation.core.layer import IDENTITY, Annotated, Grade, Layer
 from annotation.core.text import Turn
 from annotation.formats import safe_xml
-from annotation.formats.ancora.tree import Tree, is_clause
+from annotation.formats.ancora.tree import Tree, is_clause, is_markable
 from annotation.formats.base import Parse
 from annotation.formats.builder import LayerBuilder
 from annotation.formats.input_file import InputFile
@@ -78,7 +78,8 @@ def _lower_capitals(root: Element) -> None:
 def _layer(file: InputFile, tree: Tree) -> Layer:
     builder = LayerBuilder(file)
     is_graded = tree.root.get("graded") != "no"
-    for mention in sorted(tree.elements):
+    marked = (span for each, span in tree.spans.items() if is_markable(each) or each.get("entity"))
+    for mention in sorted(set(marked)):
         for element in tree.carriers(mention):
             values = attributes_of(element)
             values = {name: value for name, value in values.items() if name not in STRUCTURAL}

@@ -73,14 +73,14 @@ class _Lines:
         self.attributes: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for number, line in enumerate(unify_lines(file.raw).split("\n"), start=1):
             line = line.lstrip()
-            if found := _TEXT_BOUND.fullmatch(line):
+            if found := _ATTRIBUTE.fullmatch(line):
+                self.attributes[found[2]][found[1]] = unquote(found[3] or "yes")
+            elif found := _TEXT_BOUND.fullmatch(line):
                 self._add_span(file, found, number)
             elif found := _RELATION.fullmatch(line):
                 self.relations.append((found[1], found[2], found[3], number))
             elif found := _EQUIVALENCE.fullmatch(line):
                 self.relations += ((found[1], b, a, number) for a, b in pairwise(found[2].split()))
-            elif found := _ATTRIBUTE.fullmatch(line):
-                self.attributes[found[2]][found[1]] = unquote(found[3] or "yes")
             elif not _IGNORED.match(line):
                 message = f"{quoted(line)} is not a span, relation, attribute or note of brat."
                 raise file.error("invalid_line", message, number)

@@ -96,13 +96,12 @@ class EntityReader:
         values = {name: value for name, value in pairs if value}
         values.pop(self._fields[self._id], None)
         head = values.pop("head", None)
-        for item in values.pop("other", "").split(","):
+        for item in values.pop("other").split(",") if "other" in values else ():
             name, colon, value = item.partition(":")
             if name:
-                values[unquote(name)] = value if colon else "yes"
-        for name, value in values.items():
-            if "%" in value:
-                values[name] = unquote(value)
+                values[unquote(name) if "%" in name else name] = value if colon else "yes"
+        if "%" in "".join(opening.values):
+            values = {name: unquote(each) if "%" in each else each for name, each in values.items()}
         if head and not (opening.is_filler and head == "1"):
             values.setdefault(attributes.HEAD, head)
         # AnCora gives one such id to all the mentions that corefer with nothing.

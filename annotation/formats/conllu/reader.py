@@ -86,7 +86,7 @@ class _Document:
                 cells = self._mend(line, number)
                 line = "\t".join(cells)
             name = cells[ID]
-            if not rows or (words and (name == "1" or name.startswith(("1-", "0.")))):
+            if not rows or (words and name[:2] in ("1", "1-", "0.")):
                 self._add_sentence(rows, numbers)
                 self._start_sentence(comments)
                 comments, rows, numbers, words = [], [], [], 0

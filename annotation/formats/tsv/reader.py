@@ -3,8 +3,8 @@
 import re
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import pairwise, takewhile
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.mention import Mention
@@ -93,6 +93,12 @@ def _items(cell: str) -> list[str]:
     return [] if cell == "_" else _ITEM.findall(cell)
 
 
+@lru_cache(maxsize=256)  # A long mention repeats its cells on every row.
+def _labels(cell: str) -> tuple[tuple[str, str], ...]:
+    return tuple(map(_label, _items(cell)))
+
+
+@lru_cache(maxsize=256)
 def _label(item: str) -> tuple[str, str]:
     """The label, which is empty if unset, and the number in brackets."""
     found = _SPAN_ITEM.fullmatch(item)
@@ -103,7 +109,8 @@ def _label(item: str) -> tuple[str, str]:
 def _extend(spans: _Spans, key: Hashable, row: Row) -> _Span:
     if not (span := spans.get(key)):
         span = spans[key] = _Span(row.start, row.end, row.line)
-    span.start, span.end = min(span.start, row.start), max(span.end, row.end)
+    elif row.end > span.end:  # Rows come in the order of their starts.
+        span.end = row.end
     return span
 
 
@@ -131,16 +138,18 @@ def _chain_links(file: InputFile, table: Table, layer: Columns) -> dict[tuple[in
 def _spans(table: Table, layer: Columns) -> _Spans:
     """By number, or by row for a span of one token that has none."""
     spans: _Spans = {}
+    # Slots come last, and point at other spans.
+    features = list(takewhile(lambda name: not name.startswith("ROLE_"), layer.features)) or [""]
+    if layer.short_name == "Referent":
+        features = ["etype" if name == "entity" else name for name in features]  # GUM's type.
     for row in table.rows:
-        for column, feature in enumerate(layer.features or [""], start=layer.first):
-            if feature.startswith("ROLE_"):
-                break  # Slots come last, and point at other spans.
-            for item in _items(row.cells[column]):
-                label, number = _label(item)
-                span = _extend(spans, number or row.address, row)
+        here: _Spans = {}
+        for feature, cell in zip(features, row.cells[layer.first :], strict=False):
+            for label, number in _labels(cell):
+                key = number or row.address
+                span = here.get(key) or here.setdefault(key, _extend(spans, key, row))
                 if label and feature:
-                    is_gum_type = feature == "entity" and layer.short_name == "Referent"
-                    span.values["etype" if is_gum_type else feature] = label
+                    span.values[feature] = label
     return spans
 
 
