@@ -23,7 +23,7 @@ export interface Block {
 }
 
 // Laying out a block costs time at every key, so long paragraphs end at the next sentence.
-const LONG_BLOCK = 200;
+const LONG_BLOCK = 160;
 const LONGEST_BLOCK = 500;
 
 export function blocksOf(text: Text, mentions: readonly Mention[]): Block[] {

@@ -35,6 +35,7 @@ export function openStore(assignment: Assignment): Store {
     opened ??= open();
     return opened;
   };
+  database().catch(() => {}); // It opens while the lock is being taken.
   return {
     read: () =>
       database()

@@ -7,14 +7,15 @@ const RESOLUTION = 500; // Marks that are closer than this share of the text are
 /** A thin strip for the whole text: what is undecided, what is lit, and where the reader is. */
 export function Overview({ editor, pages }: { editor: Editor; pages: Pages }) {
   const length = editor.text.value.tokens.length || 1;
-  const row = (token: number) =>
-    Math.floor((token * RESOLUTION) / (editor.text.value.tokens.length || 1));
+  const scale = useComputed(() => RESOLUTION / (editor.text.value.tokens.length || 1));
+  const row = (token: number, by = scale.value) => Math.floor(token * by);
 
   const undecided = useComputed(() => {
     const runs: [number, number][] = [];
+    const by = scale.value;
     for (const { start } of editor.undecided.value) {
       const run = runs.at(-1);
-      const y = row(start);
+      const y = row(start, by);
       if (run && y <= run[1] + 2) run[1] = y;
       else runs.push([y, y]);
     }

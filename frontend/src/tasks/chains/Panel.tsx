@@ -1,5 +1,5 @@
 import { useComputed, useSignal } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { count } from "../../state/text";
 import { CommandButton, clicked, Excerpt, Keys } from "../../view/controls";
 import { Icon } from "../../view/Icon";
@@ -32,6 +32,7 @@ export function Panel({ chains }: { chains: Chains }) {
   const searching = results !== undefined;
   useLayoutEffect(() => {
     active.value = 0;
+    limit.value = ROWS_AT_FIRST;
     if (searching) input.current?.focus();
     else if (document.activeElement === input.current) focusText();
   }, [searching]);
@@ -48,8 +49,8 @@ export function Panel({ chains }: { chains: Chains }) {
       chains.query.value = undefined;
       focusText();
     } else if (move) {
-      const last = Math.min(candidates.length, limit.value) - 1;
-      active.value = Math.max(Math.min(active.value + move, last), 0);
+      active.value = Math.max(Math.min(active.value + move, candidates.length - 1), 0);
+      limit.value = Math.max(limit.value, active.value + 2);
       list.current?.children[active.value]?.scrollIntoView({ block: "nearest" });
     } else return;
     event.preventDefault();
@@ -57,7 +58,7 @@ export function Panel({ chains }: { chains: Chains }) {
 
   const chosen = searching ? candidates[active.value] : undefined;
   return (
-    <section class="entities" aria-label="Entities">
+    <section class="entities" aria-label="Entities" {...endsSearch(chains)}>
       <div class="entities-head">
         {joining ? (
           <p class="joining" role="status">
@@ -130,6 +131,22 @@ export function Panel({ chains }: { chains: Chains }) {
   );
 }
 
+/** A search ends when the focus leaves, as the digits would otherwise have two meanings. */
+function endsSearch(chains: Chains) {
+  return {
+    onFocusOut({ currentTarget, relatedTarget }: FocusEvent) {
+      if (!(currentTarget as Node).contains(relatedTarget as Node)) chains.query.value = undefined;
+    },
+    // Safari gives a clicked button no focus, so the rows would change before the click ends.
+    onMouseDown(event: MouseEvent) {
+      if ((event.target as Element).closest("button")) event.preventDefault();
+    },
+    onPointerLeave() {
+      chains.pointed.value = undefined;
+    },
+  };
+}
+
 function pointsAt(chains: Chains, id: number) {
   const point = (to: number | undefined) => () => {
     chains.pointed.value = to;
@@ -153,6 +170,25 @@ function Row({ chains, entity, nearest, digit, active }: RowProps) {
   const name = chains.nameOf(entity);
   const own = chains.entityOf(editor.current.value) === entity;
   const letter = chains.pinOf(entity);
+  // A decision changes one or two rows, and merely renumbers the rest.
+  const content = useMemo(
+    () => (
+      <>
+        <span class="entity-title">
+          <span class="sign" />
+          <bdi class="entity-name">{name}</bdi>
+          {letter && <kbd>{letter}</kbd>}
+          {own && <Icon name="check" />}
+          <span class="entity-size">
+            {entity.mentions.length}
+            <span class="visually-hidden"> in all</span>
+          </span>
+        </span>
+        <Excerpt editor={editor} mention={nearest} />
+      </>
+    ),
+    [editor, entity, nearest, name, letter, own],
+  );
   return (
     <li
       class={`entity ${chains.classesOf(entity)}${own ? " own" : ""}${active ? " active" : ""}`}
@@ -167,17 +203,7 @@ function Row({ chains, entity, nearest, digit, active }: RowProps) {
         )}
       >
         <span class="entity-key">{digit && <kbd>{digit}</kbd>}</span>
-        <span class="entity-title">
-          <span class="sign" />
-          <bdi class="entity-name">{name}</bdi>
-          {letter && <kbd>{letter}</kbd>}
-          {own && <Icon name="check" />}
-          <span class="entity-size">
-            {entity.mentions.length}
-            <span class="visually-hidden"> in all</span>
-          </span>
-        </span>
-        <Excerpt editor={editor} mention={nearest} />
+        {content}
       </button>
       <button
         type="button"
