@@ -97,6 +97,7 @@ class MemberList(mixins.ListModelMixin, Endpoint):
     def post(self, request: Request, slug: str) -> Response:
         """Add somebody who has an account, or change their role."""
         project = self.get_project()
+        require_manager(self.user, project)
         data = self.validate(MemberSerializer, request.data)
         member = add_member(
             project=project, username=data["user"]["username"], role=data["role"], actor=self.user

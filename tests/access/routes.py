@@ -65,7 +65,7 @@ ROUTES = {
     "admin:app_list": ANY_MANAGER,
     "admin:status": ANY_MANAGER,
     "admin:login": ANY_MANAGER,
-    "admin:logout": EVERYBODY,
+    "admin:logout": ANY_MANAGER,
     "admin:jsi18n": ANY_MANAGER,
     "admin:password_change": ANY_MANAGER,
     "admin:password_change_done": ANY_MANAGER,

@@ -4,17 +4,18 @@ from functools import cached_property
 from typing import Any
 
 from django.shortcuts import get_object_or_404
-from django.utils.text import Truncator
 
 from annotation.admin.page import project_page
 from annotation.admin.pages.places import PlacesPage
+from annotation.core.excerpt import excerpt
+from annotation.core.mention import Mention
 from annotation.models import Document, Role
 from annotation.services.assignments import assign_document, merge_early
 from annotation.services.documents import restore_document, withdraw_document
 from annotation.services.editor import describe_progress
 from annotation.services.merges import merge_job
 
-_OPENING_LENGTH = 800
+_OPENING_TOKENS = 150
 
 
 @project_page
@@ -40,7 +41,7 @@ class DocumentPage(PlacesPage):
             "candidates": candidates.select_related("user"),
             "merges": document.merges.defer("layer_json", "grades_json").order_by("-pk"),
             "merge_job": merge_job.pending(self.project, key=document.pk),
-            "opening": Truncator(document.current.text.string).chars(_OPENING_LENGTH),
+            "opening": excerpt(document.current.text, Mention(0, 0), margin=_OPENING_TOKENS),
         }
 
     def do_assign(self) -> None:
