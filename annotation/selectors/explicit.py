@@ -44,9 +44,8 @@ def review_layers(version: DocumentVersion) -> dict[str, Layer]:
     return layers
 
 
-def with_reviews(project: Project, merge: Merge, layer: Layer | None = None) -> Layer:
-    """The merge's layer, or one made from it, with the reviewers' work as attributes."""
-    layer = layer or merge.layer
+def with_reviews(project: Project, merge: Merge, layer: Layer) -> Layer:
+    """A layer made from the merge, with the reviewers' work as attributes."""
     if not project.uses_explicit:
         return layer
     reviews = review_layers(merge.version)

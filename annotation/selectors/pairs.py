@@ -1,7 +1,6 @@
 """Parallel texts: a project's pairs, and what is read from one."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from django.db.models import Q, QuerySet
 
@@ -10,7 +9,7 @@ from annotation.core.errors import ConflictError
 from annotation.core.layer import Annotated, Layer
 from annotation.methods.parallel import Parallel
 from annotation.models import Document, Pair, Project
-from annotation.selectors.explicit import with_reviews
+from annotation.selectors.corpus import export_merge
 
 
 def project_pairs(project: Project) -> QuerySet[Pair]:
@@ -56,7 +55,8 @@ def require_merged(pair: Pair) -> None:
 
 
 def _side(document: Document) -> Annotated:
-    merge = document.merge
-    version = merge.version if merge else document.current
-    layer = with_reviews(document.project, merge) if merge else Layer()
-    return Annotated(replace(version.text, language=document.language), layer)
+    return (
+        export_merge(document.merge)
+        if document.merge
+        else Annotated(document.current.text, Layer())
+    )

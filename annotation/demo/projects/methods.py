@@ -19,7 +19,7 @@ from annotation.services.scheme import add_preset
 Annotate = Callable[[Document, Layer, int], list[Edit]]
 
 # By a mention's words. Any other link is graded 3, and shows no difference where it was found.
-_GRADES = {"A new ferry": 1, "the crowd": 2, "The artist": 2}
+_GRADES = {"A new ferry": 1, "the crowd": 2, "The artist": 2, "some of them": 1}
 _FEATURES = {
     "A new ferry": "time",
     "the crowd": "components",
@@ -27,6 +27,8 @@ _FEATURES = {
     "The service": "other",
     "The artist": "role",
     "The council": "components",
+    "some of them": "components",
+    "The voyage": "time",
 }
 _PREDICATES = ("a painter",)
 

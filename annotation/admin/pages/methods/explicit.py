@@ -87,7 +87,7 @@ class Explicit(MethodPage):
             for each, explicit in zip(PUBLISHED, _PUBLISHED_DEGREES, strict=True)
         }
         bars = [
-            (f"{name}, {method}", degrees)
+            (f"{name.partition(' (')[0]}, {method}", degrees)
             for name, both in corpora.items()
             for method, degrees in zip(("explicit", "implicit"), both, strict=True)
         ]

@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation import formats
 from annotation.admin.page import ProjectPage, project_page
 from annotation.admin.pages.methods.pairs import AlignmentForm
 from annotation.core.errors import InvalidError
@@ -20,6 +19,7 @@ from annotation.methods.parallel import Parallel
 from annotation.models import Pair
 from annotation.reports.marked_text import Close, Open, bracket
 from annotation.selectors.cases import mention_key
+from annotation.selectors.corpus import offered_formats
 from annotation.selectors.pairs import is_merged, parallel_of, project_pairs
 from annotation.services.pairs import realign_pair, tie_entities, unpair_documents, untie_entities
 
@@ -62,7 +62,7 @@ class PairPage(ProjectPage):
             "rows": list(zip(first, second, strict=True)),
             "sides": list(zip(_SIDES, pair.documents, entities, strict=True)),
             "ties": ties,
-            "formats": [each for each in formats.FORMATS.values() if each.writable],
+            "formats": offered_formats(self.project),
             "form": AlignmentForm(label_suffix=""),
         }
 

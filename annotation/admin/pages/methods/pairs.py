@@ -44,11 +44,11 @@ class DocumentField(forms.ModelChoiceField):
 
 
 class PairForm(AlignmentForm):
-    first = DocumentField(None, label="Document")
+    first = DocumentField(None, label="Document", empty_label="Choose…")
     first_language = forms.SlugField(
         label="Its language, if not as listed", max_length=35, required=False
     )
-    second = DocumentField(None, label="Translation")
+    second = DocumentField(None, label="Translation", empty_label="Choose…")
     second_language = forms.SlugField(
         label="Its language, if not as listed", max_length=35, required=False
     )
