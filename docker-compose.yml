@@ -54,7 +54,7 @@ services:
   # Imports, reports and exports.
   slow-worker:
     <<: *nident
-    command: nice celery --app=nident_server.celery worker --queues=slow --without-gossip --without-mingle
+    command: celery --app=nident_server.celery worker --queues=slow --without-gossip --without-mingle
 
   scheduler:
     <<: *nident

@@ -67,7 +67,7 @@ def _commands(listener: socket.socket) -> dict[str, list[str]]:
     return {
         "web process": [*gunicorn, f"--bind=fd://{listener.fileno()}"],
         "quick worker": [*worker, "--queues=quick"],
-        "slow worker": ["nice", *worker, "--queues=slow"],
+        "slow worker": [*worker, "--queues=slow"],
         "scheduler": [*celery, "--app=nident_server.scheduler", "beat"],
     }
 

@@ -47,8 +47,10 @@ class Simulation:
         for scenario in load_scenarios():
             slug, others = scenario.set_up(server, self.manager, team)
             self._edits |= {(slug, kind): scenario.edits for kind in scenario.KINDS}
+            members = self.manager.api("GET", f"projects/{slug}/members/")["results"]
             for person in [*team, *others]:
-                self._projects.setdefault(person, []).append(slug)
+                if any(member["username"] == person.username for member in members):
+                    self._projects.setdefault(person, []).append(slug)
         self._threads = [
             threading.Thread(target=self._work, args=[number, person], daemon=True)
             for number, person in enumerate(self._projects)
@@ -67,7 +69,7 @@ class Simulation:
     def wait_for_saves(self, more):
         target = len(self.saves) + more
         wait_for(lambda: self.failures or len(self.saves) >= target, "annotators to go on saving")
-        assert not self.failures
+        assert not self.failures, f"{self.failures}\n{self.server.log[-8000:]}"
 
     def wait_for_every_kind(self):
         """Until each kind has been submitted, and the main project has a merge."""
