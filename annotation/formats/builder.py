@@ -137,10 +137,9 @@ class LayerBuilder:
             for name, value in values.items()
             if name not in names.OWN_NAMES
         }
-        if mention in self.attributes:
-            others |= self.attributes[mention]
         if others:
-            self.attributes[mention] = others
+            earlier = self.attributes.get(mention)
+            self.attributes[mention] = others | earlier if earlier else others
         if len(others) == len(values):
             return
         if degree := values.get(names.DEGREE):

@@ -25,7 +25,8 @@ _END = re.compile(r"# ?end document", re.IGNORECASE)
 _NAME = re.compile(r"\((.*)\)(?:;\s*(?:part\s+([0-9]{1,9}))?)?", re.IGNORECASE)
 _HEADLESS = re.compile(r"(?:\S+[ \t]+[0-9]+[ \t]+[0-9]+[ \t]+\S.*\n){2}")
 # GUM's ids are words, and items need no bar between them.
-_ITEM = re.compile(r"\(([^()|\s]+)(\))?|([^()|\s]+)\)|\|")
+_ITEM = re.compile(r"\(([^()|\s]++)(\))?|([^()|\s]++)\)|\|")
+_CELL = re.compile(r"(?:\([^()|\s]++\)?|[^()|\s]++\)|\|)++")
 _EMPTY = {"", "-", "_", "*"}
 _COLUMNS, _SPEAKER = 12, 9
 _ESCAPED = {"/.": ".", "/?": "?", ZERO_SIGN: ""}
@@ -131,7 +132,7 @@ def _settle_last_column(rows: list[list[str]]) -> None:
 
 
 def _is_cell(cell: str) -> bool:
-    return cell not in _EMPTY and not _ITEM.sub("", cell)
+    return cell not in _EMPTY and bool(_CELL.fullmatch(cell))
 
 
 def _check_columns(file: InputFile, sentences: list[list[_Row]], width: int) -> None:

@@ -98,7 +98,7 @@ class InputFile:
 def unify_lines(text: str) -> str:
     """Files joined with `cat` keep the byte order mark of each, at the start of a line."""
     if "\r" in text:
-        text = re.sub(r"\r+\n|\r", "\n", text)
+        text = re.sub(r"\r\r?\n|\r", "\n", text)
     return text.replace("\n\ufeff", "\n")
 
 

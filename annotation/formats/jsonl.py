@@ -33,7 +33,7 @@ _NEXT_RECORD = re.compile(r"\n(?=\{)|\Z")
 
 def read(file: InputFile) -> Iterator[Parse]:
     """Records may also be indented over many lines, or be the items of one array."""
-    text, decoder = file.raw, json.JSONDecoder()
+    text, decoder = file.raw, json.JSONDecoder(parse_float=_number)
     file.expect(text.count(",") // 6)
     position, line, number = 0, 1, 0
     while (start := _skip(text, position)) < len(text):
@@ -48,6 +48,12 @@ def read(file: InputFile) -> Iterator[Parse]:
         else:
             yield partial(parse_record, file, record, line, number)
         line += text.count("\n", start, position)
+
+
+def _number(digits: str) -> float:
+    """A table library writes the position 10 as 10.0."""
+    number = float(digits)
+    return int(number) if number.is_integer() else number
 
 
 def _skip(text: str, position: int) -> int:

@@ -19,6 +19,7 @@ from annotation.formats.offsets import compose
 from annotation.formats.registry import FORMATS, get_format
 
 MAX_ALIKE = 20  # Problems of one kind listed for one file; the rest are counted.
+MAX_ERRORS = 1000  # In one file, before the rest of it is given up.
 
 _EXPLAINS = ("no_tokens", "file_skipped")  # Why a file gave no document.
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|copyright|changelog)\b", re.IGNORECASE)
@@ -115,6 +116,7 @@ class _Reading:
         self.by_name: dict[str, InputFile] = {}
         self.files: list[tuple[InputFile, str]] = []
         self.origins: list[str] = []
+        self.spellings: dict[str, str] = {}  # Windows lets a project name its files in any case.
         self.on_disk = False
         self.room = MAX_TOKENS
 
@@ -137,10 +139,12 @@ class _Reading:
             return
         for inner_name, inner in members:
             file = self.by_name[inner_name] = InputFile(inner_name, inner, self._find, self.options)
+            self.spellings[inner_name.casefold()] = inner_name
             self.files.append((file, origin))
 
     def _find(self, name: str) -> InputFile | None:
         """A path's companions are found on disk too. An upload never reaches the disk."""
+        name = name if name in self.by_name else self.spellings.get(name.casefold(), name)
         if name not in self.by_name and self.on_disk and archives.is_file(name):
             data = archives.load(Path(name))
             self.by_name[name] = InputFile(name, data, self._find, self.options)
@@ -169,7 +173,9 @@ class _Reading:
                 self._read(file, origin, format, export)
         if not contents.errors and not contents.documents:
             empty = [problem for problem in contents.warnings if problem.code == "no_tokens"]
-            contents.warnings = [problem for problem in contents.warnings if problem not in empty]
+            contents.warnings = [
+                problem for problem in contents.warnings if problem.code != "no_tokens"
+            ]
             where = self.origins[0] if self.origins else ""
             contents.errors = empty or [Problem("no_documents", "No document was found.", where)]
         return contents
@@ -224,6 +230,9 @@ class _Reading:
                     if error.code == "too_large":
                         raise
                     errors += error.problems
+                    if len(errors) > MAX_ERRORS:
+                        message = "The file has too many errors, and was not read beyond this."
+                        raise file.error("too_many_errors", message) from None
                     continue
                 if document:
                     result.documents.append(document)

@@ -69,6 +69,19 @@ def test_any_file_read_as_any_format(format):
         assert_sound(contents, random.Random(0))
 
 
+@pytest.mark.parametrize("format", FULL_FORMATS)
+def test_long_runs_of_one_character(format):
+    """A pattern that backtracks over such a run would never finish."""
+    rng = random.Random(0)
+    for run in (b"a", b" ", b"\\", b"1", b"\r"):
+        files = sample(format)
+        name = max(files, key=lambda name: len(files[name]))
+        at = rng.choice([found.end() for found in re.finditer(rb"[(=\t]", files[name])] or [99])
+        files[name] = files[name][:at] + run * 100_000 + files[name][at:]
+        contents = formats.read_uploads(files.items())
+        assert contents.documents or contents.errors
+
+
 def test_damaged_archives():
     archive = zipped(sample("brat"))
     for seed in range(ROUNDS):

@@ -92,6 +92,8 @@ def test_a_flood_of_problems_is_counted():
     errors = formats.read_bytes("a.jsonl", b'{"tokens": 1}\n' * 100).errors
     assert len(errors) == reading.MAX_ALIKE + 1
     assert "80 more" in errors[-1].message
+    errors = formats.read_bytes("a.jsonl", b"{\n" * 50_000).errors
+    assert ("too_many_errors", 1001) in [(error.code, error.line) for error in errors]
 
 
 @pytest.fixture

@@ -94,6 +94,25 @@ def test_a_zip_made_on_a_mac(format):
     assert_clean(formats.read_bytes("corpus.zip", archive))
 
 
+@pytest.mark.parametrize("format", FULL_FORMATS)
+def test_extensions_in_capitals(format):
+    files = {
+        re.sub(r"\.\w+$", lambda m: m[0].upper(), name): data
+        for name, data in sample(format).items()
+    }
+    assert_clean(formats.read_uploads(files.items()))
+
+
+def test_accents_decomposed_in_only_some_places():
+    text = sample("tsv")["cafe.tsv"].decode().replace("#Text=Zoë", "#Text=Zoe\u0308")
+    assert_clean(formats.read_bytes("cafe.tsv", text.encode()))
+
+
+def test_positions_written_with_a_decimal_point():
+    data = re.sub(rb"\d+", rb"\g<0>.0", sample("jsonl")["cafe.jsonl"])
+    assert_clean(formats.read_bytes("cafe.jsonl", data))
+
+
 def test_gzip_and_tar():
     assert_clean(formats.read_bytes("cafe.tsv.gz", gzip.compress(sample("tsv")["cafe.tsv"])))
     buffer = io.BytesIO()

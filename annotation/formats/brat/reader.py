@@ -27,7 +27,7 @@ _OFFSETS = r"[0-9]{1,12} [0-9]{1,12}"
 _TEXT_BOUND = re.compile(rf"(T\S*)\s+(\S+) ({_OFFSETS}(?:;{_OFFSETS})*)(?:(?:\t| +)(.*))?")
 _RELATION = re.compile(r"R\S*\s+(\S+) +[^\s:]+:(\S+) +[^\s:]+:(\S+)(?:\s.*)?")
 _EQUIVALENCE = re.compile(r"\*\s+(\S+)((?: +\S+){2,})\s*")
-_ATTRIBUTE = re.compile(r"[AM]\S*\s+(\S+) +(\S+)(?: +(\S.*?))?\s*")
+_ATTRIBUTE = re.compile(r"[AM]\S*\s+(\S+) +(\S+)(?: +(\S.*))?")
 _IGNORED = re.compile(r"[EN][0-9]|#|\s*$")
 _CHAIN_TYPE = re.compile(r".+-[0-9]+")
 _SETTINGS = ("annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.conf")
@@ -73,7 +73,7 @@ class _Lines:
         self.attributes: defaultdict[str, dict[str, str]] = defaultdict(dict)
         for number, line in enumerate(unify_lines(file.raw).split("\n"), start=1):
             line = line.lstrip()
-            if found := _ATTRIBUTE.fullmatch(line):
+            if found := _ATTRIBUTE.fullmatch(line.rstrip()):
                 self.attributes[found[2]][found[1]] = unquote(found[3] or "yes")
             elif found := _TEXT_BOUND.fullmatch(line):
                 self._add_span(file, found, number)

@@ -19,7 +19,7 @@ from annotation.formats.input_file import InputFile, quoted
 
 USUAL_FIELDS = "eid-etype-head-other"
 
-_BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)|(.)")
+_BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]++)\)|([^()]+|.)")
 _PART = re.compile(r"(.+)\[([0-9]{1,6})/([0-9]{1,6})\]")
 
 

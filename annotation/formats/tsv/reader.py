@@ -22,7 +22,7 @@ RELATION_LAYER = "webanno.custom.NIdentRelation"
 NAME_MARK = "#1"  # The first sentence's id is the document's name, then this.
 
 _ITEM = re.compile(r"(?:\\.|[^|])+")
-_SPAN_ITEM = re.compile(r"(.*?)(?:(?<!\\)((?:\\\\)*)\[([0-9]+)\])?")
+_NUMBERED = re.compile(r"((?:\\.|[^\\])*?)\[([0-9]++)\]")
 _CHAIN_ITEM = re.compile(r"(.*)->([0-9]{1,9})-([0-9]{1,9})")
 _POINTER = re.compile(r"([0-9]+-[0-9]+(?:\.[0-9]+)?)(?:\[([0-9]+)_([0-9]+)\])?")
 _BUILT_IN = "de.tudarmstadt.ukp."
@@ -101,8 +101,8 @@ def _labels(cell: str) -> tuple[tuple[str, str], ...]:
 @lru_cache(maxsize=256)
 def _label(item: str) -> tuple[str, str]:
     """The label, which is empty if unset, and the number in brackets."""
-    found = _SPAN_ITEM.fullmatch(item)
-    label, number = (found[1] + (found[2] or ""), found[3] or "") if found else (item, "")
+    found = _NUMBERED.fullmatch(item)
+    label, number = found.groups() if found else (item, "")
     return "" if label in ("*", "_") else unescape(label), number
 
 

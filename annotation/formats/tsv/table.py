@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from unicodedata import is_normalized, normalize
 
 from annotation.formats.input_file import InputFile, quoted, unify_lines
 from annotation.formats.offsets import Utf16
@@ -107,7 +108,12 @@ def _place(file: InputFile, table: Table, sentence: str, rows: list[Row]) -> Non
     if gap == 2:
         table.paragraphs.append(origin)
     table.file_offset = tokens[-1].end
-    sentence = sentence or " ".join(row.form for row in tokens)
+    forms = " ".join(row.form for row in tokens)
+    sentence = sentence or forms
+    if is_normalized("NFC", sentence) != is_normalized("NFC", forms):  # An editor changed one.
+        sentence = normalize("NFC", sentence)
+        for row in tokens:
+            row.form = normalize("NFC", row.form)
     spans = iter(_find_tokens(file, sentence, tokens))
     token_offset = start = end = 0
     for row in rows:
