@@ -44,7 +44,7 @@ class Parallel:
             _gaps_before((ranges[index] for ranges in self.aligned), length)
             for index, length in enumerate(lengths)
         )
-        rows = []
+        rows: list[tuple[range, range]] = []
         for first, second in [*self.aligned, (range(lengths[0], 0), range(lengths[1], 0))]:
             rows += (first_gaps[first.start], range(0)), (range(0), second_gaps[second.start])
             rows.append((first, second))

@@ -41,8 +41,9 @@ def export_pair(pair: Pair, format_name: str) -> Iterator[bytes]:
     """A zip of both documents in the format, their alignment and their ties."""
     require_merged(pair)
     parallel = parallel_of(pair)
+    documents = formats.write_files(format_name, parallel.tied_documents())
     files = [
-        *formats.write_files(format_name, parallel.tied_documents()),
+        *((f"documents/{name}", content) for name, content in documents),
         ("alignment.tsv", parallel.alignment_table()),
         ("ties.tsv", parallel.ties_table()),
     ]

@@ -128,7 +128,7 @@ def test_ties_are_exported_and_outlast_a_new_merge(pair, visit, client):
     run_jobs()
 
     files = zipfile.ZipFile(io.BytesIO(export(client, pair).getvalue()))
-    documents = list(map(json.loads, files.read("corpus.jsonl").splitlines()))
+    documents = list(map(json.loads, files.read("documents/corpus.jsonl").splitlines()))
     assert [each["language"] for each in documents] == ["en", "ca"]
     assert [each["mention_attributes"] for each in documents] == [
         [[[0, 1], {"tie": "t1"}], [[4, 4], {"tie": "t1"}]],

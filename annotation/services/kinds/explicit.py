@@ -86,7 +86,7 @@ class Features(Review):
 
     def offer(self, member: Member) -> Document | None:
         waiting = self.waiting(member) if member.project.names_features else ()
-        return next((each for each in waiting if _has_near_identity(each.merge_id)), None)
+        return next((each for each in waiting if _has_near_identity(each.merge)), None)
 
     def ops(self, project: Project) -> list[Op]:
         return [explicit.FOUND_FEATURE, NOTE]
@@ -132,8 +132,8 @@ def _merged(assignment: Assignment) -> Layer:
     return carry_layer(merge.layer, merge.version.text, version.text, mentions)
 
 
-def _has_near_identity(merge_id: int | None) -> bool:
-    return any(explicit.near_identical(merge.layer) for merge in Merge.objects.filter(pk=merge_id))
+def _has_near_identity(merge: Merge | None) -> bool:
+    return merge is not None and bool(explicit.near_identical(merge.layer))
 
 
 def _chains(assignment: Assignment, layer: Layer) -> Chains:

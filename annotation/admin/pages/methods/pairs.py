@@ -53,8 +53,8 @@ class PairForm(AlignmentForm):
         label="Its language, if not as listed", max_length=35, required=False
     )
 
-    def __init__(self, *data: Any, project: Project) -> None:
-        super().__init__(*data, label_suffix="")
+    def __init__(self, data: Any = None, files: Any = None, *, project: Project) -> None:
+        super().__init__(data, files, label_suffix="")
         for name in ("first", "second"):
             cast(DocumentField, self.fields[name]).queryset = unpaired_documents(project)
 

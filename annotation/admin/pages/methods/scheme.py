@@ -43,7 +43,7 @@ class FieldForm(forms.Form):
     help = forms.CharField(label="Help for annotators", max_length=300, required=False)
 
     def __init__(self, data: Any = None, *, field: Field | None = None) -> None:
-        initial = field and field.to_json() | {"values": "\n".join(field.values)}
+        initial = field.to_json() | {"values": "\n".join(field.values)} if field else {}
         super().__init__(data, initial=initial, label_suffix="")
         if field:
             fixed = ["name", "type", "scope", *["values"] * (field.type != FieldType.CHOICE)]
@@ -51,7 +51,7 @@ class FieldForm(forms.Form):
 
     def clean_name(self) -> str:
         label = self.cleaned_data.get("label", "")
-        return self.cleaned_data["name"] or slugify(label).replace("-", "_")[:30]
+        return str(self.cleaned_data["name"]) or slugify(label).replace("-", "_")[:30]
 
     def clean_values(self) -> tuple[str, ...]:
         is_choice = self.cleaned_data.get("type", FieldType.CHOICE) == FieldType.CHOICE
@@ -92,7 +92,7 @@ class Scheme(ProjectPage):
         edited = self.edited
         form = FieldForm(self.request.POST, field=edited)
         if form.is_valid():
-            data = {"values": ()} | form.cleaned_data
+            data: dict[str, Any] = {"values": ()} | form.cleaned_data
             try:
                 if edited:
                     scheme.revise_field(**self._by_whom, name=edited.name, **data)
