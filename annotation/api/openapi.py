@@ -28,6 +28,9 @@ class AutoSchema(openapi.AutoSchema):
         """Routes are grouped as their modules are."""
         return [type(self.view).__module__.rpartition(".")[2]]
 
+    def get_summary(self) -> str:
+        return self.get_description().partition(". ")[0].removesuffix(".")
+
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         refusals = {
             status: self._get_response_for_code(OpenApiResponse(ErrorSerializer, cause), status)

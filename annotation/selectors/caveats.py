@@ -40,7 +40,7 @@ def _of_the_work(project: Project) -> Iterator[str]:
         )
     if count := counts["outside"]:
         yield (
-            f"Annotations made in other tools are {count:,} of the {total}. NIdent cannot tell "
+            f"Of the {total}, {count:,} came from other tools. NIdent cannot tell "
             "whether their authors worked blind, or by which guidelines."
         )
     if counts["guidelines"] > 1:

@@ -111,7 +111,9 @@ def offered_views(project: Project) -> list[View]:
 
 
 def offered_formats(project: Project) -> list[Format]:
-    writable = (format for format in FORMATS.values() if format.writable)
+    """jsonlines first, as it is the one that most people want."""
+    writable = [format for format in FORMATS.values() if format.writable]
+    writable.sort(key=lambda format: (format.name != "jsonl", format.label.casefold()))
     return [format for format in writable if format.name != "pronouns" or project.is_partial]
 
 

@@ -5,6 +5,7 @@ import io
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -71,14 +72,10 @@ def write_links(format: str, links: Iterable[Link]) -> Iterator[bytes]:
         yield _as_csv([Link._fields])
     while chunk := list(islice(rows, _ROWS_PER_CHUNK)):
         if format == "csv":
-            yield _as_csv(map(_for_spreadsheets, chunk))
+            safe = cache(spreadsheet_text)  # A chunk repeats a few phrases many times.
+            yield _as_csv((safe(row[0]), *row[1:-2], safe(row[-2]), safe(row[-1])) for row in chunk)
         else:
             yield "".join(json.dumps(link._asdict()) + "\n" for link in chunk).encode()
-
-
-def _for_spreadsheets(link: Link) -> tuple[object, ...]:
-    doc_key, *figures, antecedent, anaphor = link
-    return spreadsheet_text(doc_key), *figures, *map(spreadsheet_text, (antecedent, anaphor))
 
 
 def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:

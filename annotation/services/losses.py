@@ -26,5 +26,5 @@ def losses_job(job: Job, progress: Progress) -> dict[str, Any]:
     for done, format in enumerate(offered):
         progress(done, len(offered), "Checking what each format can hold")
         losses = formats.losses(format.name, corpus.documents())
-        found[format.name] = [loss.message for loss in losses]
+        found[format.name] = [loss.message.removeprefix(f"In {format.label}, ") for loss in losses]
     return found

@@ -1,0 +1,162 @@
+"""Annotations made elsewhere."""
+
+import json
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from annotation import formats
+from annotation.core.errors import InvalidError
+from annotation.merge import MergeSettings, merge_layers
+from annotation.models import Submission, User
+from annotation.services.assignments import leave_out_member, reopen_assignment
+from annotation.services.doctor import examine
+from annotation.services.members import add_member
+from tests.support import factories
+from tests.support.corpus import jsonl, zipped
+from tests.support.data import data_path
+
+WORDS = ["Ana", "met", "Bo", "and", "she", "thanked", "her", "."]
+ANA, BO, SHE, HER = ([position, position] for position in (0, 2, 4, 6))
+
+
+def work(*clusters, words=WORDS):
+    return jsonl({"doc_key": "a", "sentences": [words], "clusters": clusters})
+
+
+def bring(project, files, **choices):
+    data = zipped({f"{name}.jsonl": data for name, data in files.items()})
+    return factories.import_file(project, "team.zip", data, holds="annotations", **choices)
+
+
+def names(project):
+    outside = project.members.filter(is_outside=True)
+    return sorted(member.user.username.partition(" (")[0] for member in outside)
+
+
+def test_gerdracor_gives_the_merge_and_the_reports_at_once(project, api):
+    folder = data_path("corpora/gerdracor-parallel")
+    data = zipped({f"drama/{path.name}": path.read_bytes() for path in folder.iterdir()})
+
+    job = factories.import_file(project, "drama.zip", data, holds="annotations")
+
+    assert {"tokens_aligned", "no_tokens"} <= {each["code"] for each in job.result["warnings"]}
+    assert names(project) == ["AH", "AK", "AS", "IV", "JA", "LF", "SE", "SH"]
+    offline = formats.collate([formats.read_paths([folder])]).documents
+    assert sorted(len(layers) for _, layers in offline) == [3, 3, 5]
+    for text, layers in offline:
+        stored = project.documents.get(doc_key=text.doc_key).merge.layer
+        expected = merge_layers(layers, MergeSettings()).layer
+        assert (stored.entities, stored.grades) == (expected.entities, expected.grades)
+    assert api.json("reports/corpus/")["documents"] == 3
+
+
+def test_five_annotators_files_give_the_known_merge(project, api):
+    def first(name):
+        return data_path(f"five-annotators/{name}.jsonl").read_bytes().splitlines(True)[:8]
+
+    bring(project, {number: b"".join(first(f"annotator-{number}")) for number in range(1, 6)})
+
+    for row, expected in zip(
+        api.rows("corpus.jsonl"), map(json.loads, first("merged")), strict=True
+    ):
+        assert row["clusters"] == expected["clusters"]
+        assert [each[:3] for each in row["identdegree"]] == [
+            each[:3] for each in expected["identdegree"]
+        ]
+    assert not any(faults for _, faults in examine())
+
+
+def test_an_inception_export_names_its_users(project):
+    files = {
+        f"annotation/news.txt/{user}.jsonl": work([ANA, SHE])
+        for user in ("ana", "bo", "INITIAL_CAS")
+    }
+    factories.import_file(project, "export.zip", zipped(files), holds="annotations")
+
+    assert names(project) == ["ana", "bo"]
+    assert project.documents.merged().get().doc_key == "news"
+
+
+def test_their_accounts_open_nothing_and_touch_no_real_one(project, manager, api):
+    real, other = factories.make_user("ana"), factories.make_project()
+    for each in (project, other):
+        bring(each, {"ana": work([ANA, SHE]), "bo": work([BO, SHE])})
+
+    accounts = User.objects.filter(members__is_outside=True)
+    assert accounts.count() == 4
+    assert not real.members.exists()
+    for account in accounts:
+        assert not account.is_active
+        assert not account.has_usable_password()
+        with pytest.raises(ValidationError):
+            User.username_validator(account.username)
+        with pytest.raises(InvalidError):
+            add_member(project=project, username=account.username, role="reader", actor=manager)
+    assert api.rows("annotators/annotator-1.jsonl")[0]["annotator"] == "annotator-1"
+    with pytest.raises(InvalidError):
+        reopen_assignment(assignment=project.documents.get().assignments.first(), actor=manager)
+
+
+def test_the_same_upload_twice_gives_no_second_vote(project):
+    files = {"ana": work([ANA, SHE]), "bo": work([BO, SHE])}
+    bring(project, files)
+
+    again = bring(project, files)
+
+    assert (again.result["submissions"], again.result["duplicates"]) == (0, 1)
+    assert Submission.objects.count() == 2
+
+
+def test_annotators_can_come_one_at_a_time_with_other_tokens(project):
+    alone = bring(project, {"x": work([ANA, SHE])}, options={"annotator": "ana"})
+    assert alone.result["warnings"][0]["code"] == "one_annotator"
+    assert not project.documents.merged().exists()
+
+    bring(project, {"x": work([ANA, SHE])}, options={"annotator": "bo"})
+    joined = [*WORDS[:-2], "her."]
+    bring(project, {"x": work([BO, HER], words=joined)}, options={"annotator": "cy"})
+
+    merge = project.documents.get().merge
+    assert names(project) == ["ana", "bo", "cy"]
+    assert (merge.annotator_count, merge.links_by_votes) == (3, {"1": 1, "2": 1, "3": 0})
+
+
+def test_a_corrected_file_supersedes_the_vote_and_is_merged_again(project):
+    bring(project, {"ana": work([ANA, SHE]), "bo": work([BO, SHE])})
+
+    job = bring(project, {"ana": work([ANA, SHE]), "bo": work([ANA, SHE])})
+
+    assert [warning["code"] for warning in job.result["warnings"]] == ["vote_replaced"]
+    assert project.documents.get().merge.links_by_votes == {"1": 0, "2": 1}
+    assert (Submission.objects.count(), Submission.objects.votes().count()) == (3, 2)
+
+
+def test_work_that_was_left_out_does_not_come_back(project, manager):
+    files = {"ana": work([ANA, SHE]), "bo": work([BO, SHE]), "cy": work([BO, HER])}
+    bring(project, files)
+    leave_out_member(member=project.members.last(), actor=manager)
+
+    bring(project, files)
+
+    assert Submission.objects.votes().count() == 2
+
+
+def test_outside_votes_leave_places_for_annotators_who_have_begun_here(project):
+    factories.import_file(project, "a.jsonl", work([ANA], [BO], [SHE], [HER]))
+    document = project.documents.get()
+    factories.assign(document, factories.make_member(project))
+
+    bring(project, {"ana": work([ANA, SHE]), "bo": work([BO, SHE])})
+
+    document.refresh_from_db()
+    assert (document.places, document.taken, document.submitted) == (5, 3, 2)
+
+
+def test_texts_that_really_differ_are_refused_and_nothing_is_stored(project):
+    other = ["Something", "else", "was", "written", "in", "this", "one", "!"]
+
+    job = bring(project, {"ana": work([ANA, SHE]), "bo": work([BO, SHE], words=other)})
+
+    assert job.error["code"] == "texts_differ"
+    assert (project.documents.count(), names(project)) == (0, [])
