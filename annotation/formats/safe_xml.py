@@ -7,6 +7,7 @@ from typing import cast
 
 from lxml import etree
 
+from annotation.core.errors import InputError
 from annotation.formats.input_file import InputFile
 
 Element = etree._Element
@@ -44,6 +45,9 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
     try:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK] if start else head)
+            # The parser goes on after a bad namespace, but the element could not be read again.
+            if faults := parser.feed_error_log.filter_from_errors():  # type: ignore[attr-defined]
+                raise _malformed(file, faults[0].message, faults[0].line)
             yield from _ended(parser)
         is_fed = True
         root = parser.close()
@@ -51,11 +55,15 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
     except etree.XMLSyntaxError as error:
         if not is_fed:  # Closing would end the elements of a file that is cut short.
             yield from _ended(parser)
-        file.begin(None)
-        cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
-        message = f"This is not well-formed XML: {cause}. Nothing after it can be read."
-        raise file.error("invalid_xml", message, error.lineno) from None
+        raise _malformed(file, error.msg, error.lineno) from None
     yield root
+
+
+def _malformed(file: InputFile, cause: str, line: int | None) -> InputError:
+    file.begin(None)
+    cause = re.sub(r", line \d+, column \d+$", "", cause).strip()
+    message = f"This is not well-formed XML: {cause}. The rest of the file is not read."
+    return file.error("invalid_xml", message, line)
 
 
 def _ended(parser: etree.XMLPullParser) -> Iterator[Element]:

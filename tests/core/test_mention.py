@@ -16,7 +16,7 @@ def test_json(bounds):
 
 def test_text_order_is_by_start_with_the_longer_first():
     ordered = [Mention(0, 4), Mention(0, 4, ((1, 2),)), Mention(0, 0), Mention(1, 9)]
-    assert sorted(ordered[::-1], key=text_order) == ordered
+    assert sorted(set(ordered), key=text_order) == ordered
 
 
 @pytest.mark.parametrize(

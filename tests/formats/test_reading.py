@@ -159,6 +159,11 @@ def test_broken_xml_keeps_only_the_documents_that_were_complete(rest):
     assert [(error.code, error.line) for error in contents.errors] == [("invalid_xml", 2)]
 
 
+def test_an_undeclared_prefix_is_refused_before_it_is_stored():
+    error = refusal("a.xml", '<article>\n<word wd="a" x:y="1"/></article>')
+    assert (error.code, error.line) == ("invalid_xml", 2)
+
+
 def test_xml_loads_no_entity_and_no_dtd(tmp_path):
     dtd = tmp_path / "words.dtd"
     dtd.write_text('<!ENTITY word "secret">')
