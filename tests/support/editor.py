@@ -5,10 +5,23 @@ from collections import defaultdict
 
 from playwright.sync_api import expect
 
+from tests.support.processes import ROOT
+
 STORY = (
     "[Ana] met [[her] brother] in [Zürich] . [He] showed [her] [the city] . "
     "[She] liked [it] , and so did [he] ."
 )
+
+_QUEUED_ACTIONS = """async (count) => {
+  const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
+  const opening = indexedDB.open("nident");
+  await done(opening);
+  for (;;) {
+    const reading = opening.result.transaction("queues").objectStore("queues").getAll();
+    await done(reading);
+    if (reading.result.some((queue) => queue.actions.length === count)) return;
+  }
+}"""
 
 
 def document(marked, doc_key="story", **fields):
@@ -95,6 +108,12 @@ def expect_status(page, status):
     expect(page.locator(".save-status")).to_have_attribute("data-status", status)
 
 
+def close_with_queue(page, count):
+    """No hand closes a tab within milliseconds of a key, but a test on a busy machine can."""
+    page.evaluate(_QUEUED_ACTIONS, count)
+    page.close()
+
+
 def submit(page):
     page.keyboard.press("Shift+Enter")
     page.get_by_role("dialog").locator(".dialog-actions .primary").click()
@@ -108,8 +127,6 @@ def entity_rows(page):
 
 def accessibility_faults(page):
     """What axe finds at WCAG 2.2 AA, as one line for each element."""
-    from tests.support.processes import ROOT
-
     if not page.evaluate("'axe' in window"):
         page.evaluate((ROOT / "frontend/node_modules/axe-core/axe.min.js").read_text())
     tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]

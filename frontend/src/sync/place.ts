@@ -1,4 +1,3 @@
-import { effect } from "@preact/signals";
 import type { Editor } from "../state/editor";
 import { storageKey } from "./store";
 
@@ -16,7 +15,7 @@ export function keepPlace(editor: Editor, logLength: number): void {
   }
   editor.listeners.push((action) => {
     length += action.length;
-    remember();
   });
-  effect(remember);
+  addEventListener("pagehide", remember);
+  document.addEventListener("visibilitychange", remember);
 }

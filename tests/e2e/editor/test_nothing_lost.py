@@ -3,7 +3,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.editor import Desk, expect_current, expect_status, press, ready, submit
+from tests.support.editor import (
+    Desk,
+    close_with_queue,
+    expect_current,
+    expect_status,
+    press,
+    ready,
+    submit,
+)
 from tests.support.server import Server
 
 TEXT = "[he] spoke . " * 60
@@ -11,17 +19,6 @@ EDITS = "**/edits/"
 
 # Browsers count 127.0.0.1 as secure. A lab's server on plain HTTP has neither of these.
 PLAIN_HTTP = "delete Navigator.prototype.locks; delete Crypto.prototype.randomUUID;"
-
-QUEUED_ACTIONS = """async (count) => {
-  const done = (request) => new Promise((resolve) => (request.onsuccess = resolve));
-  const opening = indexedDB.open("nident");
-  await done(opening);
-  for (;;) {
-    const reading = opening.result.transaction("queues").objectStore("queues").getAll();
-    await done(reading);
-    if (reading.result.some((queue) => queue.actions.length === count)) return;
-  }
-}"""
 
 
 @pytest.fixture
@@ -40,12 +37,6 @@ def new_tab(context, path):
     page = context.new_page()
     page.goto(path)
     return page
-
-
-def close_with_queue(page, count):
-    """No hand closes a tab within milliseconds of a key, but a test on a busy machine can."""
-    page.evaluate(QUEUED_ACTIONS, count)
-    page.close()
 
 
 def sign_in(page, person):
