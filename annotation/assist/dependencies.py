@@ -45,7 +45,7 @@ class _Forest:
         self.words, self.forms, self.options = words, forms, options
         self.relations = [word.relation.partition(":")[0] for word in words]
         self.children: list[list[int]] = [[] for _ in words]
-        order = []
+        order: list[int] = []
         for position, word in enumerate(words):
             (order if word.head is None else self.children[word.head]).append(position)
         # Top down from the roots, so that a cycle in a faulty file is never entered.

@@ -83,9 +83,7 @@ def parse(text: Text, model: str, *, progress: Callable[[int], None]) -> list[Wo
     starts = set(text.sentences)
     for piece in _pieces(text):
         # A file with no sentence breaks leaves them to the parser.
-        breaks = [position in starts or None for position in piece]
-        if len(starts) > 1:
-            breaks = [bool(starts_here) for starts_here in breaks]
+        breaks = [position in starts if len(starts) > 1 else None for position in piece]
         forms = [text.tokens[position].form for position in piece]
         for token in pipeline(Doc(pipeline.vocab, words=forms, sent_starts=[True, *breaks[1:]])):
             words[piece[token.i]] = _word(token, piece)

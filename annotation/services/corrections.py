@@ -98,14 +98,15 @@ def _carry_votes(document: Document, old: DocumentVersion, marked: Marked) -> No
     """Each submission is made again on the new version, or reopened if it has something to add."""
     set_merge(document, None)
     votes = Submission.objects.votes().filter(assignment__document=document).order_by("pk")
-    for submission in votes.select_related("assignment__member"):
+    for submission in votes.select_related("assignment__member__user"):
         assignment = submission.assignment
         assignment.document = document
         kind, work = KINDS[assignment.kind], Work(edit_log(assignment))
         decided, total = kind.progress(assignment, work)
         # Work that was imported has no log to go on from, and whoever has left cannot be asked.
-        can_be_asked = assignment.revision > 0 and assignment.member.is_active
-        if can_be_asked and decided < total:
+        member = assignment.member
+        is_here = member.is_active and member.user.is_active and member.role in kind.claimed_by
+        if is_here and assignment.revision > 0 and decided < total:
             mark_unfinished(assignment)
             continue
         if assignment.revision > 0 and decided == total:

@@ -77,7 +77,7 @@ def _store_proposal(document_id: int, markables: Sequence[Markable], source: str
     if document.stage != Stage.PROPOSING:
         return
     # No submission names this version yet, so it can still change.
-    DocumentVersion.objects.filter(pk=document.version_id).update(
+    DocumentVersion.objects.filter(document=document).update(
         markables_json=[markable.to_json() for markable in markables], proposed_from=source
     )
     document.stage = Stage.REVIEW

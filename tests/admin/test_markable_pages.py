@@ -29,7 +29,7 @@ def test_pasted_and_uploaded_text_keeps_its_characters(post, project):
     string = "  Cafe\u0301 <b>&\u00a0ell.\n\nL'hi va dir.\n"
     file = SimpleUploadedFile("carta.txt", "L'àvia el veu.".encode("utf-16"))
     pasted = string.replace("\n", "\r\n")
-    post("text", "add", name="nota", text=pasted, files=[file], language="ca", genre="letters")
+    post("text", "add", name="nota", text=pasted, uploads=[file], language="ca", genre="letters")
 
     first, second = project.documents.order_by("pk")
     assert first.current.text.string == string
@@ -47,7 +47,7 @@ def test_pasted_and_uploaded_text_keeps_its_characters(post, project):
         ({"text": "Ana left."}, "Give the pasted text a name"),
         ({"name": "taken", "text": "Ana left."}, "already named"),
         ({"name": "a", "text": "a " * 250_001}, "Import page"),
-        ({"files": SimpleUploadedFile("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\1" * 9)}, "a.txt"),
+        ({"uploads": SimpleUploadedFile("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\1" * 9)}, "a.txt"),
     ],
     ids=["blank", "symbols", "no name", "name taken", "too long", "binary"],
 )

@@ -168,8 +168,9 @@ def test_a_correction_that_changes_nothing_makes_no_version(merged):
     assert (merged.current.number, merged.merge) == (1, merge)
 
 
-def test_the_vote_of_somebody_who_has_left_is_carried(merged):
-    merged.project.members.filter(role=Role.ANNOTATOR).update(is_active=False)
+@pytest.mark.parametrize("change", [{"is_active": False}, {"role": Role.READER, "is_blind": False}])
+def test_the_vote_of_somebody_who_no_longer_annotates_is_carried(merged, change):
+    merged.project.members.filter(role=Role.ANNOTATOR).update(**change)
     correct(merged, {"op": "zero", "token": 0, "value": True}, mark(90, [[0, 0], [0, 0]]), mark(5))
     assert chains(merged) == [["Ana", "her"], ["her cat", "It"]]
 

@@ -35,8 +35,8 @@ class GenreForm(forms.Form):
     )
     genre = forms.CharField(max_length=50, required=False)
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, project: Project, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
         self.fields["batch"].queryset = project.batches.all()  # type: ignore[attr-defined]
 
 

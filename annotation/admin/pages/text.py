@@ -39,7 +39,7 @@ class TextForm(forms.Form):
         widget=forms.Textarea(attrs={"rows": 12, "dir": "auto"}),
         help_text="Leave a blank line between paragraphs. Every character is kept as it is.",
     )
-    files = FilesField(label="Or text files", required=False, help_text="One document each.")
+    uploads = FilesField(label="Or text files", required=False, help_text="One document each.")
     language = forms.SlugField(
         max_length=35, required=False, help_text="A code such as en, ca, es or fr."
     )
@@ -50,14 +50,14 @@ class TextForm(forms.Form):
     )
     batch = forms.ModelChoiceField(Batch.objects.none(), required=False, empty_label="None")
 
-    def __init__(self, project: Project, *args: Any) -> None:
-        super().__init__(*args, initial={"language": project.language}, label_suffix="")
+    def __init__(self, project: Project, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, initial={"language": project.language}, label_suffix="")
         self.fields["batch"].queryset = project.batches.all()  # type: ignore[attr-defined]
         if not project.batches.exists():
             del self.fields["batch"]
 
     def clean(self) -> None:
-        text, files = self.cleaned_data.get("text", ""), self.cleaned_data.get("files", [])
+        text, files = self.cleaned_data.get("text", ""), self.cleaned_data.get("uploads", [])
         if len(text) + sum(file.size for file in files) > _MAX_SIZE:
             raise forms.ValidationError(_TOO_LARGE)
         if not (text.strip() or files or self.errors):
@@ -68,7 +68,7 @@ class TextForm(forms.Form):
     def texts(self) -> list[Annotated]:
         name, text, language = (self.cleaned_data[each] for each in ("name", "text", "language"))
         texts = [read_pasted(name, text, language=language)] if text.strip() else []
-        for file in self.cleaned_data["files"]:
+        for file in self.cleaned_data["uploads"]:
             texts.extend(read_text_file(file.name, file.read(), language=language))
         return texts
 

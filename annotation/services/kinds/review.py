@@ -48,7 +48,7 @@ class MarkableReview(Kind):
         }
 
     def conclude(self, assignment: Assignment, work: Work) -> Layer:
-        """A record of what was approved, on the repaired tokens."""
+        """There are no chains to submit. What is approved becomes the next version."""
         markables = _marked(assignment, work).markables
         if not markables and assignment.document.project.task != Project.Task.FREE:
             raise InvalidError(
@@ -56,7 +56,7 @@ class MarkableReview(Kind):
                 "There is no markable to approve. Select some words to add one, or ask a manager "
                 "to withdraw the document.",
             )
-        return Layer.of([markable.mention] for markable in markables)
+        return Layer()
 
     def progress(self, assignment: Assignment, work: Work) -> tuple[int, int]:
         return 0, 0  # No markable needs a decision: what is not mended is approved as it stands.

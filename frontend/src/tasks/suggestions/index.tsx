@@ -73,7 +73,7 @@ export const install: Install = (editor) => {
     ops: [OFFER, WEIGHTS],
     commands: [
       ...(assistant ? [accept] : []),
-      ...onStrings("accept-all", "Shift+A", "Link all the identical strings", (on) =>
+      ...onStrings("accept-all", "Shift+L", "Link all the identical strings", (on) =>
         on.accept(open()),
       ),
       ...onStrings("accept-one", "Shift+Y", "Link the first of them", (on) =>

@@ -92,7 +92,7 @@ export function StringOffers({ chains, strings }: { chains: Chains; strings: Str
       </ol>
       <div>
         <CommandButton editor={editor} id="accept-all" class="small">
-          Link all <Keys name="Shift+A" />
+          Link all <Keys name="Shift+L" />
         </CommandButton>
         <CommandButton editor={editor} id="decline-all">
           None <Keys name="Shift+E" />
