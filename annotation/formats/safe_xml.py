@@ -46,7 +46,7 @@ def stream(file: InputFile, tags: Sequence[str]) -> Iterator[Element]:
         for start in range(0, len(text), _CHUNK):
             parser.feed(text[start : start + _CHUNK] if start else head)
             # The parser goes on after a bad namespace, but the element could not be read again.
-            if faults := parser.feed_error_log.filter_from_errors():  # type: ignore[attr-defined]
+            if faults := parser.feed_error_log.filter_from_errors():
                 raise _malformed(file, faults[0].message, faults[0].line)
             yield from _ended(parser)
         is_fed = True

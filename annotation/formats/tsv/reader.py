@@ -22,7 +22,6 @@ RELATION_LAYER = "webanno.custom.NIdentRelation"
 NAME_MARK = "#1"  # The first sentence's id is the document's name, then this.
 
 _ITEM = re.compile(r"(?:\\.|[^|])+")
-_NUMBERED = re.compile(r"((?:\\.|[^\\])*?)\[([0-9]++)\]")
 _CHAIN_ITEM = re.compile(r"(.*)->([0-9]{1,9})-([0-9]{1,9})")
 _POINTER = re.compile(r"([0-9]+-[0-9]+(?:\.[0-9]+)?)(?:\[([0-9]+)_([0-9]+)\])?")
 _BUILT_IN = "de.tudarmstadt.ukp."
@@ -90,7 +89,9 @@ def _choose(file: InputFile, table: Table) -> Columns | None:
 
 
 def _items(cell: str) -> list[str]:
-    return [] if cell == "_" else _ITEM.findall(cell)
+    if cell in ("_", ""):
+        return []
+    return _ITEM.findall(cell) if "\\" in cell else cell.split("|")
 
 
 @lru_cache(maxsize=256)  # A long mention repeats its cells on every row.
@@ -101,8 +102,9 @@ def _labels(cell: str) -> tuple[tuple[str, str], ...]:
 @lru_cache(maxsize=256)
 def _label(item: str) -> tuple[str, str]:
     """The label, which is empty if unset, and the number in brackets."""
-    found = _NUMBERED.fullmatch(item)
-    label, number = found.groups() if found else (item, "")
+    label, _, number = item[:-1].rpartition("[")
+    if not (item[-1:] == "]" and number.isdecimal()):  # An escaped bracket leaves its backslash.
+        label, number = item, ""
     return "" if label in ("*", "_") else unescape(label), number
 
 
@@ -122,6 +124,8 @@ def _chain_links(file: InputFile, table: Table, layer: Columns) -> dict[tuple[in
     links: _Spans = {}
     keys = {}
     for row in table.rows:
+        if row.cells[layer.first + (not swapped)] == "_":
+            continue
         types = _items(row.cells[layer.first + swapped])
         for index, item in enumerate(_items(row.cells[layer.first + (not swapped)])):
             if not (found := _CHAIN_ITEM.fullmatch(item)):
@@ -142,8 +146,17 @@ def _spans(table: Table, layer: Columns) -> _Spans:
     features = list(takewhile(lambda name: not name.startswith("ROLE_"), layer.features)) or [""]
     if layer.short_name == "Referent":
         features = ["etype" if name == "entity" else name for name in features]  # GUM's type.
+    here: _Spans = {}
+    above = Row("", 0, 0, "", [], 0)
     for row in table.rows:
-        here: _Spans = {}
+        # Most rows only continue the numbered spans of the one above.
+        is_same = row.cells == above.cells and above.address not in here
+        above = row
+        if is_same:
+            for key in here:
+                _extend(spans, key, row)
+            continue
+        here = {}
         for feature, cell in zip(features, row.cells[layer.first :], strict=False):
             for label, number in _labels(cell):
                 key = number or row.address

@@ -6,6 +6,8 @@ Two more layers, for attributes and for other relations, appear only where the d
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.mention import Mention
@@ -73,7 +75,7 @@ def _layers(layer: Layer, addresses: list[str]) -> tuple[list[str], list[_Column
     if ids:
         features = sorted({name for values in flat.values() for name in values})
         header.insert(0, f"#T_SP={MENTION_LAYER}|{'|'.join(features)}")
-        columns[:0] = (_span_column(ids, flat, feature) for feature in features or [""])
+        columns.insert(0, _span_cells(ids, flat, features or [""], len(addresses)))
     if relations:
         header.append(f"#T_RL={RELATION_LAYER}|kind|BT_{MENTION_LAYER}")
         columns += (kinds := _Column(list), sources := _Column(list))
@@ -95,17 +97,24 @@ def _chain_columns(layer: Layer, flat: dict[Mention, dict[str, str]]) -> list[_C
     return [types, links]
 
 
-def _span_column(
-    ids: dict[Mention, int], flat: dict[Mention, dict[str, str]], feature: str
+def _span_cells(
+    ids: dict[Mention, int], flat: dict[Mention, dict[str, str]], features: list[str], length: int
 ) -> _Column:
-    column = _Column(list)
+    """All the features' columns as one, made once for each run of tokens with the same spans."""
+    items, stacks = {}, defaultdict(list)
     for mention, number in ids.items():
-        item = f"{_label(flat[mention].get(feature, ''))}[{number}]"
+        items[number] = [f"{_label(flat[mention].get(name, ''))}[{number}]" for name in features]
         for position in range(mention.start, mention.end + 1):
-            column[position].append(item)
+            stacks[position].append(number)
+    column = _Column(list)
+    for stack, positions in groupby(range(length), key=stacks.get):
+        rows = [items[number] for number in stack] if stack else [["_"] * len(features)]
+        cells = "\t".join(map("|".join, zip(*rows, strict=True)))
+        column.update((position, [cells]) for position in positions)
     return column
 
 
+@lru_cache(maxsize=1024)
 def _label(value: str) -> str:
     return _escape(value, _IN_LABEL) if value else "*"
 
