@@ -1,5 +1,5 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from annotation.views.editor import editor, tutorial
 from annotation.views.home import home, work
@@ -12,6 +12,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("accounts/", include("annotation.views.accounts.urls")),
     path("work/<slug:slug>/", work, name="work"),
-    path("releases/<slug:slug>/<str:release>/", release, name="release"),
+    re_path(r"^releases/(?P<slug>[\w-]+)/(?P<release>[\w.-]+)/$", release, name="release"),
     path("", home, name="home"),
 ]

@@ -17,6 +17,8 @@ from annotation.api import (
 
 app_name = "api"
 
+_RELEASE = r"releases/(?P<release>[\w.-]+)/"
+
 # What a project's readers can have.
 results = [
     path("evaluations/", evaluations.EvaluationList.as_view(), name="evaluations"),
@@ -39,8 +41,8 @@ results = [
     path("pairs/<int:pair>.<slug:format_name>", pairs.PairExport.as_view(), name="pair_export"),
     path("reports/<slug:report>/", reports.ReportDetail.as_view(), name="report"),
     path("releases/", releases.ReleaseList.as_view(), name="releases"),
-    path("releases/<str:release>/", releases.ReleaseDetail.as_view(), name="release"),
-    path("releases/<str:release>/<str:file>", releases.ReleaseFile.as_view(), name="release_file"),
+    re_path(rf"^{_RELEASE}$", releases.ReleaseDetail.as_view(), name="release"),
+    re_path(rf"^{_RELEASE}(?P<file>[\w.-]+)$", releases.ReleaseFile.as_view(), name="release_file"),
 ]
 
 urlpatterns = [

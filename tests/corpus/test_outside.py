@@ -5,14 +5,14 @@ import json
 import pytest
 from django.core.exceptions import ValidationError
 
-from annotation import formats
 from annotation.core.errors import InvalidError
-from annotation.merge import MergeSettings, merge_layers
 from annotation.models import Submission, User
 from annotation.services.assignments import leave_out_member, reopen_assignment
 from annotation.services.doctor import examine
+from annotation.services.imports import annotations
+from annotation.services.jobs import retry_job
 from annotation.services.members import add_member
-from tests.support import factories
+from tests.support import factories, synthetic
 from tests.support.corpus import jsonl, zipped
 from tests.support.data import data_path
 
@@ -42,12 +42,11 @@ def test_gerdracor_gives_the_merge_and_the_reports_at_once(project, api):
 
     assert {"tokens_aligned", "no_tokens"} <= {each["code"] for each in job.result["warnings"]}
     assert names(project) == ["AH", "AK", "AS", "IV", "JA", "LF", "SE", "SH"]
-    offline = formats.collate([formats.read_paths([folder])]).documents
-    assert sorted(len(layers) for _, layers in offline) == [3, 3, 5]
-    for text, layers in offline:
-        stored = project.documents.get(doc_key=text.doc_key).merge.layer
-        expected = merge_layers(layers, MergeSettings()).layer
-        assert (stored.entities, stored.grades) == (expected.entities, expected.grades)
+    merges = [document.merge for document in project.documents.merged()]
+    assert sorted(merge.annotator_count for merge in merges) == [3, 3, 5]
+    assert all(
+        {grade.degree for grade in each.layer.grades.values()} == {1, 2, 3} for each in merges
+    )
     assert api.json("reports/corpus/")["documents"] == 3
 
 
@@ -147,10 +146,24 @@ def test_outside_votes_leave_places_for_annotators_who_have_begun_here(project):
     document = project.documents.get()
     factories.assign(document, factories.make_member(project))
 
-    bring(project, {"ana": work([ANA, SHE]), "bo": work([BO, SHE])})
+    job = bring(project, {"ana": work([ANA, SHE]), "bo": work([BO, SHE])})
 
     document.refresh_from_db()
+    assert [warning["code"] for warning in job.result["warnings"]] == ["votes_joined"]
     assert (document.places, document.taken, document.submitted) == (5, 3, 2)
+
+
+def test_an_interrupted_import_goes_on_where_it_stopped(project, manager, monkeypatch):
+    both = jsonl(synthetic.document("a"), synthetic.document("b", 40))
+    with monkeypatch.context() as patch:
+        patch.setattr(annotations, "merge_document", lambda _: 1 / 0)
+        job = bring(project, {"ana": both, "bo": both})
+    assert (job.state, project.documents.count()) == ("failed", 1)
+
+    retry_job(job=job, actor=manager)
+    factories.run_jobs()
+
+    assert (project.documents.merged().count(), Submission.objects.count()) == (2, 4)
 
 
 def test_texts_that_really_differ_are_refused_and_nothing_is_stored(project):

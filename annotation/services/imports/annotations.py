@@ -116,6 +116,9 @@ def _new_votes(
         submission.assignment.member.user.username: submission.layer
         for submission in submissions.select_related("assignment__member__user")
     }
+    if Assignment.objects.holding_places().filter(document=document).exclude(kind=Outside.name):
+        cause = "It has annotators in this project too. These votes join theirs."
+        warnings.append(Problem("votes_joined", cause, doc_key=document.doc_key))
     for vote in votes:
         layer, problems = formats.align(Annotated(text, vote), document.current.text)
         before = earlier.get(_username(project, vote))
