@@ -29,11 +29,7 @@ def excerpt(
         for position in mention.positions
     }
     last = len(text.tokens) - 1
-    shown = {
-        position
-        for mention in mentions
-        for position in range(max(mention.start - margin, 0), min(mention.end + margin, last) + 1)
-    }
+    shown = {position for mention in mentions for position in _context(text, mention, margin)}
     pieces = [] if 0 in shown else [Piece("… ", 0)]
     for position in sorted(shown):
         mark = marks.get(position, 0)
@@ -46,3 +42,14 @@ def excerpt(
         Piece("".join(piece.words for piece in run), mark)
         for mark, run in groupby(pieces, key=lambda piece: piece.mark)
     ]
+
+
+def _context(text: Text, mention: Mention, margin: int) -> range:
+    """Where it cuts the text, it cuts at a word rather than at stray punctuation."""
+    last = len(text.tokens) - 1
+    start, end = max(mention.start - margin, 0), min(mention.end + margin, last)
+    while 0 < start < mention.start and not text.tokens[start].form[:1].isalnum():
+        start += 1
+    while mention.end < end < last and not text.tokens[end].form[-1:].isalnum():
+        end -= 1
+    return range(start, end + 1)

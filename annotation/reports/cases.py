@@ -56,8 +56,8 @@ class Survey:
                 grade = self.merged.grades.get(mention)
                 if grade and grade.degree != IDENTITY:
                     votes = (labels[:, :index] == labels[:, [index]]).sum(axis=0)
-                    disputed = np.flatnonzero(votes < self.votes.annotators)
-                    other = entity[disputed[-1] if disputed.size else index - 1]
+                    disputed = np.flatnonzero((votes > 0) & (votes < self.votes.annotators))
+                    other = entity[disputed[-1] if disputed.size else votes.argmin()]
                     yield self._link(CaseKind.NEAR_IDENTITY, mention, other)
 
     def fusions(self) -> Iterator[Finding]:

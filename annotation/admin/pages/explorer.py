@@ -24,8 +24,8 @@ LISTINGS = {
     CaseKind.NEAR_IDENTITY: Listing(
         "Near-identity",
         "Each mention of degree 1 or 2, with the nearest earlier mention of its entity that the "
-        "annotators disagree about. The votes are for that one link; the score takes in all the "
-        "mention's links.",
+        "annotators disagree about, or else one that only the closure joined it to. The votes are "
+        "for that one link; the score takes in all the mention's links.",
         "Every merged mention has degree 3.",
     ),
     CaseKind.FUSION: Listing(
