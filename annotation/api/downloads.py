@@ -51,13 +51,14 @@ def format_parameter(names: Iterable[str] = WRITABLE) -> OpenApiParameter:
 
 def file_schema(*parameters: Any, operation_id: str) -> Callable[[Any], Any]:
     """Describes a route that answers with `stream_file`."""
-    header = OpenApiParameter.HEADER
     return extend_schema(
         operation_id=operation_id,
         parameters=[
             *parameters,
-            OpenApiParameter("If-None-Match", str, header, description="An earlier answer's ETag."),
-            OpenApiParameter("ETag", str, header, response=[200, 304]),
+            OpenApiParameter(
+                "If-None-Match", str, "header", description="An earlier answer's ETag."
+            ),
+            OpenApiParameter("ETag", str, "header", response=[200, 304]),
         ],
         responses={
             (200, "*/*"): OpenApiResponse(bytes, "The file."),

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 class Pagination(CursorPagination):
     """A cursor skips and repeats nothing while rows are being added."""
 
-    ordering = "pk"
+    ordering: tuple[str, ...] = ("pk",)
     page_size = 100
 
     def paginate_queryset(self, *args: Any, **kwargs: Any) -> list[Any] | None:

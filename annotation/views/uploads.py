@@ -10,9 +10,14 @@ class SizeGuard(FileUploadHandler):
     """Refuses a body by its declared length, before any of it reaches the disk."""
 
     def handle_raw_input(
-        self, _input: Any, _meta: Any, length: int, *args: Any, **kwargs: Any
+        self,
+        input_data: Any,
+        META: Any,  # noqa: N803
+        content_length: int,
+        boundary: str,
+        encoding: str | None = None,
     ) -> None:
-        if length > MAX_UPLOAD_BYTES:
+        if content_length > MAX_UPLOAD_BYTES:
             raise RequestDataTooBig(TOO_LARGE)
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> bytes:

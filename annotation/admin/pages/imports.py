@@ -23,8 +23,8 @@ class ReadingForm(forms.Form):
         widget=forms.RadioSelect,
     )
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, data: Any = None, *, initial: Any = None) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
         for name, option in imports.OPTIONS.items():
             self.fields[name] = forms.CharField(
                 label=option.label,

@@ -41,10 +41,11 @@ def write_archive(
         sums = "".join(f"{file['sha256']}  {file['name']}\n" for file in release.files)
         yield "SHA256SUMS", _record("SHA256SUMS", [sums.encode()], release.files)
 
-    output.writelines(formats.zip_files((f"{release.stem}/{name}", it) for name, it in recorded()))
-    release.archive_size = output.tell()
-    output.seek(0)
-    release.archive_sha256 = hashlib.file_digest(output, "sha256").hexdigest()
+    checksum = hashlib.sha256()
+    for chunk in formats.zip_files((f"{release.stem}/{name}", file) for name, file in recorded()):
+        checksum.update(chunk)
+        output.write(chunk)
+    release.archive_size, release.archive_sha256 = output.tell(), checksum.hexdigest()
 
 
 def _data_files(release: Release, contents: Contents) -> Iterator[NamedFile]:
