@@ -46,9 +46,12 @@ export function SessionBanner({ editor, session }: { editor: Editor; session: Se
   const state = session.state.value;
   if (!failure && state !== "submitted" && state !== "released") return null;
   const changes = count(unsaved.value, "change");
-  const kept = stored.value
-    ? `This browser is keeping your ${changes} until then.`
-    : `This browser cannot store your ${changes}, so keep this tab open until then.`;
+  const kept =
+    unsaved.value === 0
+      ? ""
+      : stored.value
+        ? `This browser is keeping your ${changes} until then.`
+        : `This browser cannot store your ${changes}, so keep this tab open until then.`;
 
   if (state === "submitted") {
     const result = session.result.value;

@@ -32,7 +32,9 @@ export function Side({ editor }: { editor: Editor }) {
         <Panel key={index} />
       ))}
       <fieldset class="click-mode">
-        <legend>A click on a mention</legend>
+        <legend>
+          A click<span class="roomy"> on a mention</span>
+        </legend>
         {CLICKS.map(([click, label]) => (
           <button
             key={click}

@@ -79,8 +79,9 @@ export function CommandButton({
 export function Excerpt({ editor, mention }: { editor: Editor; mention: Mention }) {
   const text = editor.text.value;
   const [before, after] = [contextOf(text, mention, 3)[0], contextOf(text, mention, 12)[1]];
+  const direction = directionOf(text, Math.max(mention.start - 3, 0), mention.end + 12);
   return (
-    <span class="excerpt" lang={text.language || undefined} dir={directionOf(text)}>
+    <span class="excerpt" lang={text.language || undefined} dir={direction}>
       {mention.start > 3 && "…"}
       {before}
       <b>{editor.quote(mention)}</b>

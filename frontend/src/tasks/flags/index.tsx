@@ -3,8 +3,9 @@
 import type { Mention } from "../../state/assignment";
 import type { Editor } from "../../state/editor";
 import type { Command, Install } from "../../state/extension";
-import { CommandButton, Excerpt } from "../../view/controls";
-import { closeDialog, Prompt } from "../../view/Dialog";
+import { CommandButton } from "../../view/controls";
+import { Prompt } from "../../view/Dialog";
+import { Summary } from "../options/Summary";
 import { NOTE, UNSURE, WRONG } from "./ops";
 
 const FLAGS = [
@@ -75,31 +76,25 @@ export const install: Install = (editor) => {
 
     Review: () => {
       const flagged = editor.mentions.value.filter(isFlagged);
-      const visit = (mention: Mention) => {
-        closeDialog(editor);
-        editor.goTo(mention);
-      };
+      const remark = (mention: Mention) => (
+        <>
+          {flagsOn(mention).map(({ name }) => (
+            <span key={name} class="badge warning">
+              {name}
+            </span>
+          ))}
+          <bdi>{noteOn(mention)}</bdi>
+        </>
+      );
       return flagged.length === 0 ? null : (
-        <section class="review review-first">
-          <h3>Your flags and notes</h3>
-          <ul>
-            {flagged.map((mention) => (
-              <li key={mention.id}>
-                <button type="button" onClick={() => visit(mention)}>
-                  <Excerpt editor={editor} mention={mention} />
-                  <span class="review-remarks">
-                    {flagsOn(mention).map(({ name }) => (
-                      <span key={name} class="badge warning">
-                        {name}
-                      </span>
-                    ))}
-                    <bdi>{noteOn(mention)}</bdi>
-                  </span>
-                </button>
-              </li>
-            ))}
-          </ul>
-        </section>
+        <div class="review-first">
+          <Summary
+            editor={editor}
+            title="Your flags and notes"
+            mentions={flagged}
+            remark={remark}
+          />
+        </div>
       );
     },
   };
