@@ -17,30 +17,32 @@ _SCALE = 2**32
 
 def align(overlap: Overlap) -> tuple[int, float]:
     """The best total of shared mentions (CEAF-m), and of Dice similarities (CEAF-e)."""
+    key_sizes, response_sizes = overlap.key.sizes, overlap.response.sizes
     key_cells = Counter([k for k, _ in overlap.cells])
     response_cells = Counter([r for _, r in overlap.cells])
     mentions, similarity, contested = 0, 0.0, []
+    row_of: dict[int, int] = {}
+    column_of: dict[int, int] = {}
     for (k, r), shared in overlap.cells.items():
-        dice = 2 * shared / (overlap.key.sizes[k] + overlap.response.sizes[r])
-        if key_cells[k] == response_cells[r] == 1:
+        dice = 2 * shared / (key_sizes[k] + response_sizes[r])
+        if key_cells[k] == 1 == response_cells[r]:
             mentions += shared
             similarity += dice
         else:
-            contested.append((k, r, shared, dice))
+            row, column = row_of.setdefault(k, len(row_of)), column_of.setdefault(r, len(column_of))
+            contested.append((row, column, shared, dice))
     if contested:
-        keys, responses, shares, dices = np.array(contested).T
-        rows, columns = (np.unique(side, return_inverse=True)[1] for side in (keys, responses))
-        mentions += round(_best_total(rows, columns, shares))
-        similarity += _best_total(rows, columns, dices)
+        rows, columns, shares, dices = map(np.array, zip(*contested, strict=True))
+        shape = len(row_of), len(column_of)
+        mentions += round(_best_total(shape, rows, columns, shares))
+        similarity += _best_total(shape, rows, columns, dices)
     return mentions, similarity
 
 
-def _best_total(
-    rows: NDArray[np.intp], columns: NDArray[np.intp], weights: NDArray[np.float64]
-) -> float:
-    height, width = int(rows.max()) + 1, int(columns.max()) + 1
+def _best_total(shape: tuple[int, int], rows: NDArray, columns: NDArray, weights: NDArray) -> float:
+    height, width = shape
     if height * width <= _LARGEST_DENSE_TABLE:
-        table = np.zeros((height, width))
+        table = np.zeros(shape)
         table[rows, columns] = weights
         return float(table[linear_sum_assignment(table, maximize=True)].sum())
     # Each row gets a spare column, so that it may stay unpaired. No stored weight may be 0.

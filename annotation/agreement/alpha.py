@@ -8,7 +8,8 @@ share a mention need a look, and the three numbers of their overlap decide every
 between their labels. Labels of different documents are alike only when both are empty.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import combinations
@@ -17,6 +18,8 @@ from annotation.agreement.counts import Counts
 from annotation.agreement.overlap import Overlap, Partition
 from annotation.agreement.partial import comparable
 from annotation.core.layer import Layer
+
+Shape = tuple[int, int, int]  # Of two chains: the mentions that they share, and their sizes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,30 +43,23 @@ class Alpha(Counts):
         if len(partitions) < 2:
             return cls()
         items = len(set().union(*(partition.entity_of for partition in partitions)))
-        within, between = [0.0, 0.0], [0.0, 0.0]
+        across: Counter[Shape] = Counter()
         both_empty = 0
         for overlap in overlaps:
             both_empty += items - overlap.key.linked_mentions - overlap.response.linked_mentions
-            for (shared, first, second), count in overlap.shapes.items():
-                if first > 1 and second > 1:
-                    both_empty += shared * count
-                    for distance, (same, every) in enumerate(_between(shared, first, second)):
-                        within[distance] += 2 * count * same
-                        between[distance] += 2 * count * every
-        for partition in partitions:
-            for size in partition.sizes:
-                if size > 1:
-                    for distance, (same, every) in enumerate(_between(size, size, size)):
-                        between[distance] += every - same
-        labels = items * len(partitions)
-        return cls(
-            labels,
-            labels - sum(partition.linked_mentions for partition in partitions),
-            *(
-                Likeness((same + 2 * both_empty) / (len(partitions) - 1), every)
-                for same, every in zip(within, between, strict=True)
-            ),
+            for shape, count in overlap.shapes.items():
+                if shape[1] > 1 and shape[2] > 1:
+                    both_empty += shape[0] * count
+                    across[shape] += 2 * count
+        # Each chain is also compared with itself, but no label with itself.
+        own = Counter((n, n, n) for partition in partitions for n in partition.sizes if n > 1)
+        likenesses = (
+            Likeness((same + 2 * both_empty) / (len(partitions) - 1), every + own_every - own_same)
+            for (same, every), (own_same, own_every) in zip(_sum(across), _sum(own), strict=True)
         )
+        labels = items * len(partitions)
+        linked = sum(partition.linked_mentions for partition in partitions)
+        return cls(labels, labels - linked, *likenesses)
 
     @property
     def masi(self) -> float | None:
@@ -87,6 +83,17 @@ class Alpha(Counts):
 def alpha_of(layers: Sequence[Layer]) -> Alpha:
     partitions = [Partition(layer.entities) for layer in comparable(layers)]
     return Alpha.of(partitions, (Overlap(*pair) for pair in combinations(partitions, 2)))
+
+
+def _sum(shapes: Mapping[Shape, int]) -> list[tuple[float, float]]:
+    masi_same = masi_every = passonneau_same = passonneau_every = 0.0
+    for shape, count in shapes.items():
+        masi, passonneau = _between(*shape)
+        masi_same += count * masi[0]
+        masi_every += count * masi[1]
+        passonneau_same += count * passonneau[0]
+        passonneau_every += count * passonneau[1]
+    return [(masi_same, masi_every), (passonneau_same, passonneau_every)]
 
 
 @lru_cache(maxsize=4096)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
+from operator import attrgetter
 from typing import Any, Self, TypeVar
 
 
@@ -12,7 +13,7 @@ def ratio(numerator: float, denominator: float) -> float | None:
 
 
 class Counts:
-    """The base of frozen dataclasses whose fields are numbers or other `Counts`.
+    """The base of frozen dataclasses whose two or more fields are numbers or other `Counts`.
 
     Their JSON is one flat list, so that thousands of stored rows add up quickly.
     """
@@ -32,11 +33,7 @@ class Counts:
         return cls._take(iter(numbers))
 
     def to_json(self) -> list[float]:
-        numbers = []
-        for name, part in _parts(type(self)):
-            value = getattr(self, name)
-            numbers += value.to_json() if part else [value]
-        return numbers
+        return list(attrgetter(*_paths(type(self)))(self))
 
     @classmethod
     def _take(cls, numbers: Iterator[float]) -> Self:
@@ -62,6 +59,16 @@ def _parts(cls: Any) -> list[tuple[str, Any]]:
     ]
 
 
+@cache
+def _paths(cls: Any) -> list[str]:
+    """The dotted name of each number, in order."""
+    return [
+        f"{name}.{path}" if path else name
+        for name, part in _parts(cls)
+        for path in (_paths(part) if part else [""])
+    ]
+
+
 def add_json(rows: Sequence[Any]) -> Any:
     """The sum of stored counts: objects add by key and lists by position."""
     if isinstance(rows[0], dict):
@@ -71,7 +78,7 @@ def add_json(rows: Sequence[Any]) -> Any:
                 by_key[key].append(value)
         return {key: add_json(values) for key, values in by_key.items()}
     if isinstance(rows[0], list):
-        return [sum(column) for column in zip(*rows, strict=True)]
+        return list(map(sum, zip(*rows, strict=True)))
     return sum(rows)
 
 

@@ -143,7 +143,7 @@ def _shared_non_links(overlap: Overlap) -> int:
     for (k, r), shared in overlap.cells.items():
         in_key[k] += shared
         in_response[r] += shared
-    linked_by_either = sum(map(links_among, in_key + in_response)) - overlap.links
+    linked_by_either = sum([n * (n - 1) for n in in_key + in_response]) // 2 - overlap.links
     return links_among(overlap.mentions) - linked_by_either
 
 

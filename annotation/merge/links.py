@@ -23,6 +23,7 @@ from annotation.merge.partitions import Integers, in_order, intersect, leaders, 
 _PAIRS_PER_SORT = 10
 # A panel's fixed cost, in classes sorted.
 _PANEL_OVERHEAD = 500
+_FEW_CLASSES = 150  # Comparing them all takes less time than setting up a sparse product.
 _PAIRS_IN_MEMORY = 4_000_000
 
 
@@ -71,6 +72,11 @@ class Links:
 
     def pairs(self) -> Iterator[tuple[Integers, Integers, Integers]]:
         """In blocks: each two classes that someone linked, the earlier first, and their votes."""
+        if self.classes <= _FEW_CLASSES:
+            votes = np.triu((self.labels[:, :, None] == self.labels[:, None, :]).sum(axis=0), 1)
+            first, second = np.nonzero(votes)
+            yield first, second, votes[first, second]
+            return
         width = self.labels.max(initial=0) + 1
         columns = (self.labels.T + np.arange(self.annotators) * width).ravel()
         rows = np.arange(self.classes + 1) * self.annotators

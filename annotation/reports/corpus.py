@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
+from zlib import crc32
 
 from annotation.agreement import (
     Agreement,
@@ -51,7 +52,7 @@ class Corpus:
             habits = Habits.from_json(sums["agreement"]["annotators"][name])
             self._histories[name].append((submitted_at, habits.joins, habits.joins_among_others))
         for votes, (rank, *link) in counts["examples"].items():
-            self._examples[int(votes)].append((rank, document, link))
+            self._examples[int(votes)].append((rank, _shuffled(votes, document), document, link))
 
     def reports(self, text_of: Callable[[int], Text]) -> dict[str, Any]:
         """By name. `text_of` is asked only for the examples' documents."""
@@ -81,7 +82,7 @@ class Corpus:
             "examples": [
                 _example(votes, text_of(document), link)
                 for votes, candidates in sorted(self._examples.items(), reverse=True)
-                for _, document, link in sorted(candidates)[:_EXAMPLES]
+                for *_, document, link in sorted(candidates)[:_EXAMPLES]
             ],
         }
 
@@ -136,6 +137,11 @@ class Corpus:
 def empty_reports() -> dict[str, Any]:
     texts: dict[int, Text] = {}
     return Corpus().reports(texts.__getitem__)
+
+
+def _shuffled(votes: str, document: int) -> int:
+    """A fixed but arbitrary order, so that the examples come from all over the corpus."""
+    return crc32(f"{votes} {document}".encode())
 
 
 def _keyed_by_text(values: Mapping[int, Any]) -> dict[str, Any]:

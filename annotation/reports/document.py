@@ -24,12 +24,17 @@ _NEARBY_TOKENS = 40
 
 
 class Work(NamedTuple):
-    """One annotator's submission. `seconds` is 0 for work that nobody timed."""
+    """One annotator's submission."""
 
     annotator: str
     layer: Layer
     seconds: float
     submitted_at: float
+
+    @property
+    def is_timed(self) -> bool:
+        """Work that was imported, or sent by a script, takes no time to speak of."""
+        return self.seconds >= 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +93,7 @@ def count_document(
             for kind, by_distance in break_down(text, votes).items()
         },
         "scores": count_scores(votes),
-        "pace": {work.annotator: _pace(text, work).to_json() for work in works if work.seconds},
+        "pace": {work.annotator: _pace(text, work).to_json() for work in works if work.is_timed},
     }
     # A reference of singletons is only a list of markables.
     if reference and _chains(reference):

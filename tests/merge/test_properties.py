@@ -46,6 +46,7 @@ def test_either_way_of_counting_equals_pair_by_pair(by_panels, layers, chosen):
 @pytest.mark.parametrize("annotators", [1, 5, 40])
 def test_teams_of_any_size_equal_pair_by_pair_across_blocks(annotators, monkeypatch):
     monkeypatch.setattr(links, "_PAIRS_IN_MEMORY", 500)
+    monkeypatch.setattr(links, "_FEW_CLASSES", 0)
     layers = simulated_team(80, annotators=annotators, errors=0.4)
     assert_equals_pair_by_pair(layers, MergeSettings())
 

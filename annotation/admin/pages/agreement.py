@@ -177,7 +177,7 @@ class Documents(PagedTab):
             columns["against_reference"] = Column("Merge to reference", SCORE, "CoNLL F1")
         rows = [
             [
-                Cell(row["doc_key"], self.url("document", row["document"])),
+                Cell(row["doc_key"], self.url("merged_text", row["document"])),
                 *(row["figures"].get(name, "") for name in columns),
             ]
             for row in self.rows

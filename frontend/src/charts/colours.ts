@@ -32,7 +32,7 @@ export function forPrint(colour: string): string {
 export function inkOn(background: string): string {
   const ink = (scheme: Scheme) => {
     const [red, green, blue] = rgb(background, scheme).map((value) => (value / 255) ** 2.2) as Rgb;
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 ? "#000" : "#fff";
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.21 ? "#000" : "#fff";
   };
   return `light-dark(${ink("light")}, ${ink("dark")})`;
 }

@@ -4,6 +4,7 @@ import type { Spec } from "./spec";
 
 const SVG = "http://www.w3.org/2000/svg";
 const LEGEND_ROW = 22;
+const DESCENDERS = 4;
 const NARROWEST = 320;
 
 /** The legend is inside the picture, so that a downloaded chart keeps it. */
@@ -16,7 +17,7 @@ export function drawChart(spec: Spec, title: string, room: number): SVGSVGElemen
     labelled.removeAttribute("aria-label");
 
   const { group, height: top } = legend(spec, options.width);
-  const height = top + Number(plot.getAttribute("height"));
+  const height = top + Number(plot.getAttribute("height")) + DESCENDERS;
   const body = element("g", { transform: `translate(0,${top})`, "text-anchor": "middle" });
   body.append(...plot.childNodes);
   plot.append(group, body);

@@ -224,6 +224,8 @@ function heat(points: Square[], width: number): Plot.PlotOptions {
     y: scale,
     color: { type: "identity" },
     marks: [
+      Plot.gridX(GRID),
+      Plot.gridY(GRID),
       Plot.cell(points, { x: "x", y: "y", fill: shade, rx: 3, title: "text" }),
       Plot.text(points, {
         x: "x",
