@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from math import ceil
 
-from django.db.models import Case, Count, Min, Q, QuerySet, Sum, When
+from django.db.models import Case, Count, F, Min, Q, QuerySet, Sum, When
 from django.utils import timezone
 
 from annotation.models import Assignment, Job, Project, Remark, Role
@@ -22,6 +22,7 @@ _LONGEST_FORECAST_DAYS = 3650
 class Standing:
     documents: int
     merged: int
+    one_short: int
     places: int
     submitted: int
     annotators: int
@@ -49,6 +50,7 @@ def standing(project: Project) -> Standing:
     documents = project.documents.in_corpus().aggregate(
         documents=Count("pk"),
         merged=Count("merge"),
+        one_short=Count("pk", filter=Q(submitted=F("places") - 1)),
         places=Sum("places", default=0),
         submitted=Sum("submitted", default=0),
     )

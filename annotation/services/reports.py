@@ -12,7 +12,9 @@ from annotation.models import DocumentVersion, Job, Merge, MergeCounts, Project,
 from annotation.reports.corpus import Corpus
 from annotation.reports.document import Work, count_document, document_figures
 from annotation.selectors.reports import REPORT_JOB, current_counts
+from annotation.selectors.suggestions import suggestion_use
 from annotation.services.jobs import SLOW, Progress, job_kind
+from annotation.services.method_counts import count_methods
 from annotation.services.permissions import require_manager
 
 _ROWS_PER_READ = 500
@@ -27,7 +29,10 @@ def report_job(job: Job, progress: Progress) -> dict[str, Any]:
     for done, merge_id in enumerate(merge_ids, start=1):
         _count(Merge.objects.select_related("version").get(pk=merge_id))
         progress(done, len(merge_ids), "Measuring documents")
-    _store(project, _add_up(project, progress).reports(_text_of), as_of)
+    reports = _add_up(project, progress).reports(_text_of) | count_methods(project, progress)
+    if suggestions := suggestion_use(project):
+        reports["corpus"]["suggestions"] = suggestions.statement
+    _store(project, reports, as_of)
     counts = MergeCounts.objects.filter(merge__document__project=project)
     counts.exclude(merge__document__merge=F("merge")).delete()
     return {"measured": len(merge_ids)}

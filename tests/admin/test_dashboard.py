@@ -255,9 +255,12 @@ def test_pace_finish_and_what_is_waiting(dashboard):
     figures = standing(dashboard.project)
     assert (figures.submitted, figures.places, figures.hours, figures.pace) == (4, 6, 1, 4 / 8)
     assert figures.expected_finish == timezone.localdate() + timedelta(days=4)
+    assert figures.one_short == 0
     counts = waiting_counts(dashboard.project)
     assert {name for name in counts if counts[name]} == {"stalled", "wrong_markables"}
     assert waiting.document.doc_key in dashboard.text("")
+    factories.submit(waiting)
+    assert "1 needs one more submission" in dashboard.text("")
 
 
 def test_names_stay_text_and_readers_json_has_none(dashboard):

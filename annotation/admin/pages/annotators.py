@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.admin.figures import ACCENT, DANGER, MUTED, Chart, Figure
 from annotation.admin.page import RESULTS, Nav, project_page
+from annotation.admin.pages.methods.fast_track import speed_figure
 from annotation.admin.reports import ReportPage
 from annotation.agreement import FLAGS, ratio
 from annotation.models import Member, Project, Role
@@ -38,6 +39,8 @@ class Annotators(ReportPage):
         yield self._habits()
         yield self._map()
         yield self._speed()
+        if self.project.is_partial:
+            yield speed_figure(self.project, self.user)
         if self.project.method == Project.Method.CONSENSUS:
             yield self._weights()
 
@@ -233,7 +236,7 @@ def _verdict(row: Mapping[str, Any]) -> Cell:
     if row["flag"]:
         return Cell("flagged", badge="danger")
     return (
-        Cell(row["tendency"], badge="info") if row["tendency"] in ("lumps", "splits") else Cell("")
+        Cell(row["tendency"], badge="info") if row["tendency"] in ("lumps", "splits") else Cell("–")
     )
 
 

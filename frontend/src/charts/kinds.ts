@@ -109,6 +109,7 @@ function shares(points: Part[], frame: Frame, width: number): Plot.PlotOptions {
 }
 
 function dots(points: Dot[], frame: Frame): Plot.PlotOptions & { marks: Plot.Markish[] } {
+  const named = points.filter((point) => point.name).sort((a, b) => a.x - b.x);
   const heights = points.map((point) => point.y);
   const title = (point: Dot) => point.text ?? `${point.series}: ${point.y.toFixed(1)}`;
   const [lowest, highest] = [Math.min(...heights), Math.max(...heights)];
@@ -129,7 +130,13 @@ function dots(points: Dot[], frame: Frame): Plot.PlotOptions & { marks: Plot.Mar
     },
     marks: [
       Plot.dot(points, { x: "x", y: "y", fill: "series", r: 5, stroke: SURFACE }),
-      Plot.text(points, { x: "x", y: "y", text: (point) => point.name, dy: -12 }),
+      // Names go above and below in turn, so that close neighbours stay legible.
+      ...[-12, 14].map((dy, turn) =>
+        Plot.text(
+          named.filter((_, place) => place % 2 === turn),
+          { x: "x", y: "y", text: "name", dy },
+        ),
+      ),
       Plot.tip(points, Plot.pointer({ x: "x", y: "y", title, ...TIP })),
     ],
   };
