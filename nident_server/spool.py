@@ -10,20 +10,20 @@ from pathlib import Path
 from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem  # type: ignore[attr-defined]
+from kombu.transport import filesystem
 from kombu.utils.json import dumps, loads
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
         try:
-            draft.write_text(dumps(payload))
+            draft.write_text(dumps(message))
             draft.rename(draft.with_suffix(f".{queue}.msg"))
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         for path in sorted(Path(self.data_folder_in).glob(f"*.{queue}.msg")):
             try:
                 content = path.read_bytes()
@@ -36,9 +36,9 @@ class Channel(filesystem.Channel):  # type: ignore[misc]
     def _queue_bind(self, *args: Any) -> None:
         """Every message names its queue, so there is no routing table to keep on disk."""
 
-    def get_table(self, exchange: str) -> list[tuple[str, None, str]]:
-        return [(exchange, None, exchange)]
+    def get_table(self, exchange: str) -> list[Any]:
+        return [filesystem.exchange_queue_t(exchange, "", exchange)]
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel

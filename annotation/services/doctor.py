@@ -91,7 +91,8 @@ def logs_have_no_gaps() -> Iterator[str]:
         saves=Count("edit_batches"), last=Max("edit_batches__revision", default=0)
     )
     for each in counted.exclude(saves=F("revision"), last=F("revision")):
-        yield f"{_name_work(each)} is at revision {each.revision}, with {each.saves} saves."
+        saves = each.edit_batches.count()
+        yield f"{_name_work(each)} is at revision {each.revision}, with {saves} saves."
 
 
 def submissions_match_their_work() -> Iterator[str]:

@@ -125,7 +125,7 @@ def _migrate_back_to(migrations: Migrations) -> None:
 def _load_table(archive: ZipFile, model: Any, columns: list[str], count: int) -> None:
     """In plain SQL, since saving a model would stamp it with today's date."""
     table, fields = model._meta.db_table, stored_fields(model)
-    database = connections["default"]  # Not the proxy, which costs a look-up for each value.
+    database: Any = connections["default"]  # Not the proxy, which costs a look-up a value.
 
     def rows() -> Iterator[list[Any]]:
         with archive.open(f"{TABLES}{table}.jsonl") as member:
