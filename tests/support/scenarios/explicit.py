@@ -9,9 +9,9 @@ KINDS = ("grading", "features")
 
 def set_up(server, manager, annotators):
     """Three annotators have already disagreed, so that there is near-identity to name."""
-    team, reviewer = server.users(3), server.user()
+    team, reviewer = annotators[:3], server.user()
     settings = {"annotators_per_document": 3, "link_threshold": "1/3"}
-    slug = manager.make_project(*team, slug="explicit", **settings)
+    slug = manager.make_project(*annotators, slug="explicit", **settings)
     manager.add_member(slug, reviewer, "reviewer")
     manager.import_documents(slug, synthetic.documents(2))
     first, second, third = [0, 0], [2, 3], [5, 5]
