@@ -44,7 +44,7 @@ class Cast:
                 continue
             digest = salted_hmac("nident.demo", user.username, algorithm="sha256")
             password = digest.hexdigest()[:16]
-            if not user.check_password(password):
+            if not (user.has_usable_password() and user.check_password(password)):
                 user.set_password(password)
                 user.save(update_fields=["password"])
             logins.append((user.username, password))

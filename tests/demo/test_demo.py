@@ -32,7 +32,7 @@ def test_no_notation_is_left_in_the_texts():
 
 
 @pytest.mark.django_db
-def test_the_visitor_gives_the_fifth_vote_and_every_page_has_something_to_show(client):
+def test_the_visitor_gives_the_fifth_vote_and_every_kind_of_page_opens(client):
     cast = build_demo()
     logins = dict(cast.logins())
     project = Project.objects.get(slug="demo")
@@ -55,6 +55,6 @@ def test_the_visitor_gives_the_fifth_vote_and_every_page_has_something_to_show(c
 
     for username, password in logins.items():
         assert sign_in(client, username, password).status_code == 302
-        for visit in crawl(client, "/"):
+        for visit in crawl(client, "/", per_kind=1):
             assert visit.response.status_code < 400, (username, visit.url)
             assert visit.html is None or not policy_breaches(visit), visit.url

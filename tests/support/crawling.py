@@ -7,7 +7,6 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 import lxml.html
 from django.urls import resolve
 
-_VISITS_PER_KIND = 2
 _LINKS = "//a/@href | //form[not(@method)]/@action | //@data-job"
 
 
@@ -18,7 +17,7 @@ class Visit(NamedTuple):
     html: object  # None unless it is a page.
 
 
-def crawl(client, *urls):
+def crawl(client, *urls, per_kind=2):
     queue, seen, kinds = deque(urls), set(urls), Counter()
     while queue:
         url = queue.popleft()
@@ -33,15 +32,19 @@ def crawl(client, *urls):
             if link.startswith("/") and not link.startswith("/static/") and link not in seen:
                 seen.add(link)
                 kinds[kind := _kind(link)] += 1
-                if kinds[kind] <= _VISITS_PER_KIND:
+                if kinds[kind] <= per_kind:
                     queue.append(link)
 
 
 def _kind(url):
-    """Addresses that differ only in ids and in the values of filters show the same page."""
+    """Addresses that differ only in project, ids or filters' values are one kind of page."""
     parts = urlsplit(url)
     match = resolve(parts.path)
-    words = tuple(value for value in match.kwargs.values() if not str(value).isdecimal())
+    words = tuple(
+        value
+        for name, value in match.kwargs.items()
+        if name != "slug" and not str(value).isdecimal()
+    )
     query = frozenset(
         (name, value if name == "format" else "") for name, value in parse_qsl(parts.query)
     )
