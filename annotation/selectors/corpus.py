@@ -26,7 +26,7 @@ from annotation.selectors.explicit import GRADING, submitted_reviews, with_revie
 from annotation.selectors.expressions import SubqueryCount
 from annotation.selectors.imported import with_imported_details
 
-_TOKENS_PER_QUERY = 20_000
+_TOKENS_PER_QUERY = 5000
 _DOCUMENTS_PER_QUERY = 100
 
 
