@@ -33,11 +33,27 @@ class Counts:
         return cls._take(iter(numbers))
 
     def to_json(self) -> list[float]:
-        return list(attrgetter(*_paths(type(self)))(self))
+        return list(attrgetter(*self._paths())(self))
 
     @classmethod
     def _take(cls, numbers: Iterator[float]) -> Self:
-        return cls(*[part._take(numbers) if part else next(numbers) for _, part in _parts(cls)])
+        return cls(*[part._take(numbers) if part else next(numbers) for _, part in cls._parts()])
+
+    @classmethod
+    @cache
+    def _parts(cls: Any) -> list[tuple[str, Any]]:
+        """Each field's name, and its class where it is not a plain number."""
+        return [(f.name, None if f.type in (int, float) else f.type) for f in fields(cls)]
+
+    @classmethod
+    @cache
+    def _paths(cls: Any) -> list[str]:
+        """The dotted name of each number, in order."""
+        return [
+            f"{name}.{path}" if path else name
+            for name, part in cls._parts()
+            for path in (part._paths() if part else [""])
+        ]
 
 
 Counted = TypeVar("Counted", bound=Counts)
@@ -49,24 +65,6 @@ def total_by_key(items: Iterable[tuple[Key, Counted]]) -> dict[Key, Counted]:
     for key, counts in items:
         totals[key] = totals[key] + counts if key in totals else counts
     return totals
-
-
-@cache
-def _parts(cls: Any) -> list[tuple[str, Any]]:
-    """Each field's name, and its class where it is not a plain number."""
-    return [
-        (field.name, None if field.type in (int, float) else field.type) for field in fields(cls)
-    ]
-
-
-@cache
-def _paths(cls: Any) -> list[str]:
-    """The dotted name of each number, in order."""
-    return [
-        f"{name}.{path}" if path else name
-        for name, part in _parts(cls)
-        for path in (_paths(part) if part else [""])
-    ]
 
 
 def add_json(rows: Sequence[Any]) -> Any:

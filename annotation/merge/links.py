@@ -12,6 +12,7 @@ There are two exact ways to visit them, and each call takes the cheaper:
 from collections.abc import Iterator
 from functools import cached_property, reduce
 from math import comb
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -93,7 +94,7 @@ class Links:
 
     @cached_property
     def _partners(self) -> Integers:
-        return np.array([sizes(row) for row in self.labels]).sum(axis=0, dtype=np.int64)
+        return reduce(add, map(sizes, self.labels))
 
     def _panels_are_cheaper(self, panels: int) -> bool:
         cost = panels * (self.classes + _PANEL_OVERHEAD) * _PAIRS_PER_SORT

@@ -24,7 +24,8 @@ def leaders(labels: Integers) -> Integers:
 def in_order(labels: Integers) -> Integers:
     """The same groups, numbered from 0 in the order of their first items."""
     first = leaders(labels)
-    return (np.cumsum(first == np.arange(len(labels))) - 1)[first]
+    numbers: Integers = np.cumsum(first == np.arange(len(labels))) - 1
+    return numbers[first]
 
 
 def sizes(labels: Integers) -> Integers:

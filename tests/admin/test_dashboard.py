@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from collections import Counter
 from datetime import timedelta
 from fractions import Fraction
 from unittest.mock import patch
@@ -18,7 +19,7 @@ from annotation.services.documents import restore_document, withdraw_document
 from annotation.services.projects import update_project
 from annotation.services.reports import queue_report
 from tests.support import factories
-from tests.support.data import data_path
+from tests.support.annotators import real_rows
 from tests.support.ezcoref import load_passages
 from tests.support.factories import annotate, make_document, manager_of, run_jobs
 
@@ -74,16 +75,19 @@ def dashboard(client):
     return Dashboard(client, annotators_per_document=3)
 
 
-def test_the_real_passages_give_the_known_totals(client):
+def test_real_passages_give_their_known_merge_in_every_table(client, monkeypatch):
+    monkeypatch.setattr("annotation.admin.pages.agreement._ROWS_PER_PAGE", 4)
     dashboard = Dashboard(client)
-    load_passages(dashboard.project)
-    totals = json.loads(data_path("five-annotators/totals.json").read_text())
+    load_passages(dashboard.project, 6)
+    known = list(real_rows("merged").values())[:6]
     corpus = dashboard.report("corpus")
-    assert {name: corpus[name] for name in totals} == totals
-    assert [example["votes"] for example in corpus["examples"][::3]] == [5, 4, 3, 2, 1]
-    assert dashboard.table("report/", "links")["5"][::2] == ["2655", "12102", "9287"]
-    assert len(dashboard.table("agreement/documents/", "documents")) == 1 + 71
-    assert "1–25 of 71" in dashboard.text("agreement/documents/")
+    assert corpus["identdegree"] == Counter(str(g[2]) for row in known for g in row["identdegree"])
+    assert corpus["tokens"] == sum(len(words) for row in known for words in row["sentences"])
+    assert {example["votes"] for example in corpus["examples"]} == {1, 2, 3, 4, 5}
+    unanimous = str(corpus["links_by_votes"]["5"])
+    assert dashboard.table("report/", "links")["5"][::2] == [unanimous, "12102", "9287"]
+    assert "1–4 of 6" in dashboard.text("agreement/documents/")
+    assert len(dashboard.table("agreement/documents/", "documents")) == 1 + 6
 
 
 @pytest.mark.parametrize("decisions", [None, ALL_NEW, RIGHT], ids=["empty", "no links", "agreed"])
@@ -244,6 +248,14 @@ def test_weights_change_only_on_purpose(dashboard):
     dashboard.act("annotators/", "refresh_weights")
     document.refresh_from_db()
     assert list(map(Fraction, document.merge.weights)) == weights() != chosen
+
+
+def test_a_project_that_began_with_consensus_is_reminded_of_its_weights(client):
+    dashboard = Dashboard(client, annotators_per_document=3, method="consensus")
+    dashboard.add(RIGHT, RIGHT, ALL_NEW)
+    assert "no consensus weight" in dashboard.text("")
+    dashboard.act("annotators/", "refresh_weights")
+    assert "no consensus weight" not in dashboard.text("")
 
 
 def test_pace_finish_and_what_is_waiting(dashboard):

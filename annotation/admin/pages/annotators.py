@@ -1,6 +1,6 @@
 """Each annotator against their colleagues, and leaving somebody's work out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -118,7 +118,8 @@ class Annotators(ReportPage):
         )
 
     def _speed(self) -> Figure:
-        hours = {member.pseudonym: member.hours for member in members_with_progress(self.project)}
+        members: Iterable[Any] = members_with_progress(self.project)
+        hours = {member.pseudonym: member.hours for member in members}
         per_hour = {"tokens": "Words", "mentions": "Mentions", "chains": "Chains"}
         columns = [Column("Annotator"), Column("Hours", DECIMAL)]
         columns += [Column(label, COUNT, "Per hour") for label in per_hour.values()]

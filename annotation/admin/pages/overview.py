@@ -7,6 +7,7 @@ from typing import Any
 from annotation.admin.figures import Chart, Figure
 from annotation.admin.page import WORK, Nav, project_page
 from annotation.admin.reports import ReportPage
+from annotation.models import Project
 from annotation.reports.table import COUNT, Column, Table
 from annotation.selectors import overview
 
@@ -28,6 +29,12 @@ _ATTENTION = {
         "qualification tests were failed",
         "inbox",
         "warning",
+    ),
+    "unweighed": (
+        "annotator has no consensus weight of their own yet",
+        "annotators have no consensus weight of their own yet",
+        "annotators",
+        "info",
     ),
     "reopen_requests": ("request to reopen", "requests to reopen", "inbox", "info"),
     "wrong_markables": (
@@ -74,8 +81,16 @@ class Overview(ReportPage):
         )
 
     def _attention(self) -> list[dict[str, Any]]:
-        flagged = sum(bool(row["flag"]) for row in self.report("annotators")["annotators"])
-        counts = overview.waiting_counts(self.project) | {"flagged": flagged}
+        people = self.report("annotators")["annotators"]
+        is_weighted = self.project.method == Project.Method.CONSENSUS
+        counts = overview.waiting_counts(self.project) | {
+            "flagged": sum(bool(row["flag"]) for row in people),
+            "unweighed": sum(
+                is_weighted
+                and self.members[row["annotator"]].weight == "1" != row["suggested_weight"]
+                for row in people
+            ),
+        }
         return [
             {
                 "count": counts[name],
