@@ -84,6 +84,7 @@ def read_uploads(
         seen[name] += 1
         unique = f"upload-{seen[name]}/{name}" if seen[name] > 1 else name
         reading.add(unique, data, unpacker, origin=unique)
+        del data  # Or the last file's bytes would stay in memory beside its decoded text.
     return reading.finish()
 
 
