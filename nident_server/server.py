@@ -10,9 +10,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.db import connections
 
+from nident_server.migrating import migrate
 from nident_server.supervisor import Supervisor
 
 HOST = "127.0.0.1"
@@ -29,7 +30,7 @@ def serve(
     # restarts, requests wait for it and are not refused.
     with _listen(port) as listener:
         port = listener.getsockname()[1]
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        migrate()
         if prepare:
             prepare()
         connections.close_all()

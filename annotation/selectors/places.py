@@ -63,7 +63,9 @@ def untried_training(member: Member) -> QuerySet[Document]:
     if member.skips_training:
         return Document.objects.none()
     done = Assignment.objects.filter(document=OuterRef("pk"), member=member).exclude(
-        release_cause__in=Assignment.RECLAIMABLE
+        Q(release_cause__in=Assignment.RECLAIMABLE)
+        # Practice can be given up, but a test that was released has not been passed.
+        | Q(kind=Document.Purpose.QUALIFICATION, state=Assignment.State.RELEASED)
     )
     is_open = Q(batch=None) | Q(batch__annotators=member) | Q(batch__annotators=None)
     return _training(member.project).filter(is_open, ~Exists(done)).order_by("pk")

@@ -1,7 +1,6 @@
 """What a manager can do with other people's places."""
 
 from django.db import transaction
-from django.db.models import F
 
 from annotation.core.errors import ConflictError, InvalidError
 from annotation.models import Assignment, Document, Member, Remark, User
@@ -110,23 +109,31 @@ def leave_out_member(*, member: Member, actor: User) -> None:
 
 
 @transaction.atomic
-def take_back_member(*, member: Member, actor: User) -> None:
-    """Undoes `leave_out_member` on every document where nobody has taken their place."""
+def take_back_member(*, member: Member, actor: User) -> list[Document]:
+    """Undoes `leave_out_member`, and returns the documents whose vote it could not restore.
+
+    There, somebody has taken their place, or the markables have been corrected since. Their
+    draft is kept, and they can take such a document again while it has room.
+    """
     require_manager(actor, member.project)
     member = lock_member(member)
     member.is_left_out = False
     member.save(update_fields=["is_left_out"])
     left_out = member.assignments.filter(release_cause=Assignment.Cause.LEFT_OUT)
+    lapsed = []
     for candidate in left_out.order_by("document"):
         assignment = lock_assignment(candidate)
         document = assignment.document
-        submission = assignment.submissions.filter(
-            revision=F("assignment__revision"), version=document.version_id
-        ).last()
-        if submission and document.taken < document.places:
-            store_submission(assignment, submission.layer)
+        submission = assignment.submissions.filter(revision=assignment.revision).last()
+        if submission is None:
+            continue
+        if submission.version_id == document.version_id and document.taken < document.places:
+            store_submission(assignment, submission.layer, like=submission)
+        else:
+            lapsed.append(document)
     left_out.update(release_cause=Assignment.Cause.NOT_NEEDED)
     log_event("took work back in", actor=actor, project=member.project, person=member.user)
+    return lapsed
 
 
 def handle_remark(*, remark: Remark, actor: User) -> None:

@@ -9,6 +9,7 @@ from annotation.core.errors import ConflictError, InvalidError
 from annotation.core.layer import Annotated
 from annotation.core.markable import markables_of
 from annotation.models import Assignment, Batch, Document, DocumentVersion, Member, Project, User
+from annotation.selectors.pairs import pairs_with
 from annotation.services.history import log_event
 from annotation.services.merges import mark_changed
 from annotation.services.permissions import require_manager
@@ -92,8 +93,15 @@ def set_purpose(*, document: Document, purpose: str, actor: User) -> None:
     has_chains = reference and any(len(entity) > 1 for entity in reference.entities)
     if purpose != Document.Purpose.CORPUS and not has_chains:
         raise InvalidError("no_reference", f"{document} was imported with no chains to check by.")
+    corpus = document.project.documents.in_corpus().exclude(pk=document.pk)
+    has_twin = corpus.filter(fingerprint=document.fingerprint).exists() or pairs_with(document)
+    if purpose != Document.Purpose.CORPUS and has_twin:
+        raise ConflictError(
+            "gives_answers_away", f"{document} has a copy or a translation in the corpus."
+        )
     document.purpose = purpose
     document.save(update_fields=["purpose"])
+    mark_changed(document)
     log_event(
         "set a document's purpose",
         actor=actor,
@@ -108,6 +116,7 @@ def move_to_batch(*, document: Document, batch: Batch | None, actor: User) -> No
     require_manager(actor, document.project)
     document.batch = batch
     document.save(update_fields=["batch"])
+    mark_changed(document)
     log_event(
         "moved a document",
         actor=actor,

@@ -95,17 +95,22 @@ def submit_assignment(*, assignment: Assignment, revision: int, actor: User) -> 
     return submission
 
 
-def store_submission(assignment: Assignment, layer: Layer) -> Submission:
-    """A step for other services: the locked assignment ends with `layer` as its work."""
+def store_submission(
+    assignment: Assignment, layer: Layer, *, like: Submission | None = None
+) -> Submission:
+    """A step for other services: the locked assignment ends with `layer` as its work.
+
+    Work that is only stored again keeps the conditions of the submission that it is `like`.
+    """
     document = assignment.document
     supersede_submission(assignment)
     submission = Submission.objects.create(
         assignment=assignment,
         revision=assignment.revision,
         version=document.current,
-        guidelines=document.project.guidelines.latest(),
-        asked=document.project.asked_fields,
-        is_blind=assignment.is_vote and document.published_at is None,
+        guidelines=like.guidelines if like else document.project.guidelines.latest(),
+        asked=like.asked if like else document.project.asked_fields,
+        is_blind=like.is_blind if like else assignment.is_vote and document.published_at is None,
         result=KINDS[assignment.kind].judge(assignment, layer),
         layer_json=layer.to_json(),
     )

@@ -125,14 +125,16 @@ def test_leaving_work_out_reopens_its_places_and_can_be_undone(merged, project, 
     leave_out_member(member=team[0], actor=manager_of(project))
     assert (settled(merged).merge, merged.taken, merged.has_room) == (None, 4, True)
     assert Submission.objects.count() == 5
-    take_back_member(member=team[0], actor=manager_of(project))
+    revise_guidelines(project=project, markdown="New rules", actor=manager_of(project))
+    assert take_back_member(member=team[0], actor=manager_of(project)) == []
     assert settled(merged).merge.layer == before
+    assert {each.guidelines.number for each in merged.merge.submissions.all()} == {1}
 
 
 def test_work_taken_back_does_not_displace_its_replacement(merged, project, team):
     leave_out_member(member=team[0], actor=manager_of(project))
     annotate(merged, [make_member(project)], DECISIONS[:1])
-    take_back_member(member=team[0], actor=manager_of(project))
+    assert take_back_member(member=team[0], actor=manager_of(project)) == [merged]
     assert (settled(merged).submitted, Submission.objects.votes().count()) == (5, 5)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.core.errors import ConflictError, InvalidError
-from annotation.services.assignments import reopen_assignment
+from annotation.services.assignments import release_assignment, reopen_assignment
 from annotation.services.claims import claim_assignment, skip_assignment
 from annotation.services.documents import set_purpose
 from annotation.services.editor import describe_assignment
@@ -19,6 +19,7 @@ from tests.support.factories import (
 pytestmark = pytest.mark.django_db
 
 RIGHT, WRONG = [1, 2, 1, 2, 1], [1, 2, 3, 4, 5]
+OTHER = "[Ships]1 lost [[their]1 way]2 .\n[It]2 led [them]1 astray ."
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def claim(member):
 
 
 def test_practice_comes_first_then_the_test_then_the_corpus(project):
-    make_document(project)
+    make_document(project, OTHER)
     use(make_document(project), "qualification"), use(make_document(project), "practice")
     member = make_member(project)
     kinds = [submit(claim(member), RIGHT).assignment.kind for _ in range(3)]
@@ -52,7 +53,7 @@ def test_only_practice_shows_its_answers(project):
 
 
 def test_a_failed_test_blocks_work_until_it_is_passed(project):
-    document, _ = make_document(project), use(make_document(project), "qualification")
+    document, _ = make_document(project, OTHER), use(make_document(project), "qualification")
     member = make_member(project)
     failed = submit(claim(member), WRONG)
     assert failed.result["passed"] is False
@@ -63,7 +64,7 @@ def test_a_failed_test_blocks_work_until_it_is_passed(project):
 
 
 def test_a_test_cannot_be_skipped_but_a_manager_can_excuse_from_it(project):
-    document, _ = make_document(project), use(make_document(project), "qualification")
+    document, _ = make_document(project, OTHER), use(make_document(project), "qualification")
     member, excused = make_member(project), make_member(project)
     with pytest.raises(ConflictError):
         skip_assignment(assignment=claim(member), reason="Too hard", actor=member.user)
@@ -91,3 +92,17 @@ def test_a_document_under_annotation_cannot_show_its_answers(project):
 def test_training_needs_chains_to_check_by(project):
     with pytest.raises(InvalidError, match="no chains"):
         use(make_document(project, "[Ana]1 left [town]2"), "practice")
+
+
+def test_a_released_test_is_not_passed(project):
+    make_document(project, OTHER), use(make_document(project), "qualification")
+    member = make_member(project)
+    test = claim(member)
+    release_assignment(assignment=test, actor=manager_of(project))
+    assert claim(member) == test
+
+
+def test_a_copy_of_a_corpus_document_cannot_show_its_answers(project):
+    make_document(project)
+    with pytest.raises(ConflictError, match="has a copy"):
+        use(make_document(project), "practice")

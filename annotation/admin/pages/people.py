@@ -4,8 +4,10 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.text import Truncator
 
 from annotation.admin.page import WORK, Nav, ProjectPage, project_page
 from annotation.admin.pages.places import PlacesPage
@@ -100,8 +102,15 @@ class Person(PlacesPage):
         self.succeed(f"The work of {self.member} is left out, and those places are free again.")
 
     def do_take_back(self) -> None:
-        take_back_member(member=self.member, actor=self.user)
-        self.succeed(f"The work of {self.member} counts again wherever the place was still free.")
+        lapsed = take_back_member(member=self.member, actor=self.user)
+        self.succeed(f"The work of {self.member} counts again.")
+        if lapsed:
+            names = Truncator(", ".join(map(str, lapsed))).chars(300)
+            messages.warning(
+                self.request,
+                "Except where their place has been taken or the markables have been corrected "
+                f"({len(lapsed)}): {names}",
+            )
 
     def leave_if_oneself(self) -> HttpResponse | None:
         return redirect("/") if self.member.user_id == self.user.pk else None

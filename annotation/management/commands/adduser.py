@@ -8,6 +8,7 @@ from django.core.management import BaseCommand, CommandError
 
 from annotation.models import User
 from annotation.services.history import log_event
+from nident_server.migrating import migrate
 
 
 class Command(BaseCommand):
@@ -21,6 +22,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, name: str, manager: bool, password_stdin: bool, **options: Any) -> None:
+        migrate(only_if_new=True)
         user = User(username=name, is_manager=manager)
         try:
             user.full_clean(exclude=["password"])

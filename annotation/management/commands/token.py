@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from annotation.models import User
 from annotation.selectors.access import visible_projects
 from annotation.services.tokens import create_token
+from nident_server.migrating import migrate
 
 
 class Command(BaseCommand):
@@ -17,6 +18,7 @@ class Command(BaseCommand):
         parser.add_argument("--project", metavar="SLUG", help="limit it to one project")
 
     def handle(self, *, name: str, read_only: bool, project: str | None, **options: Any) -> str:
+        migrate(only_if_new=True)
         user = User.objects.filter(username=name, is_active=True).first()
         if user is None:
             raise CommandError(f"There is no account named {name}.")
