@@ -8,7 +8,8 @@ and Democrat (French) show how it does on other genres, where most mentions are 
 
 Speed. In Chromium, the same 300 decisions are keyed into ten LitBank documents joined, once with
 suggestions off and once with both kinds on and the assistant speaking. The time runs from each
-key's event until the frame after it has been drawn.
+key's event until the frame after it has been drawn. Processor time is that of the page's main
+thread, saving included.
 """
 
 import argparse
@@ -47,8 +48,10 @@ console.log(JSON.stringify({ outcomes, weights }));
 """
 _TIMER = """() => {
   window.times = [];
-  addEventListener("keydown", ({ timeStamp }) => requestAnimationFrame(() =>
-    setTimeout(() => times.push(performance.now() - timeStamp))), true);
+  addEventListener("keydown", ({ timeStamp }) => {
+    window.drawn = new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+      .then(() => times.push(performance.now() - timeStamp));
+  }, true);
 }"""
 
 
@@ -131,12 +134,18 @@ def report_speed(documents: list[Annotated]) -> None:
         for title, prepare in (("off", None), ("on", turn_on)):
             page = Desk(server, Pages(browser), source, prepare=prepare).open()
             page.evaluate(_TIMER)
+            devtools = page.context.new_cdp_session(page)
+            devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
             for number in range(DECISIONS):
                 page.keyboard.press("n1n211"[number % 6])
-                page.wait_for_function("count => times.length > count", arg=number)
+                page.evaluate("window.drawn")
             cuts = quantiles(page.evaluate("times"), n=20)
             print(f"Key to frame, suggestions {title}: median {cuts[9]:.1f} ms,", end=" ")
             print(f"95th percentile {cuts[18]:.1f} ms (target 33)")
+            spent = {
+                m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]
+            }
+            print(f"  processor time per key: {spent['TaskDuration'] * 1000 / DECISIONS:.1f} ms")
             page.close()
 
 

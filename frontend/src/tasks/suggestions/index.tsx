@@ -27,7 +27,9 @@ export const install: Install = (editor) => {
   const strings = settings.strings ? new Strings(chains, wording, marking) : undefined;
 
   const open = () => strings?.open.value ?? [];
-  const offered = computed(() => new Set(open().map(({ mention }) => mention)));
+  // By way of a string, so that the text is painted again only when the offers really change.
+  const offeredIds = computed(() => JSON.stringify(open().map(({ mention }) => mention)));
+  const offered = computed(() => new Set<number>(JSON.parse(offeredIds.value)));
   // Whenever "new entity" is not on offer by its own key, this is no time for advice either.
   const advice = computed(() => {
     const isDeciding =
