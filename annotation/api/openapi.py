@@ -32,8 +32,9 @@ class AutoSchema(openapi.AutoSchema):
         return self.get_description().partition(". ")[0].removesuffix(".")
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
+        describe: Any = self._get_response_for_code
         refusals = {
-            status: self._get_response_for_code(OpenApiResponse(ErrorSerializer, cause), status)
+            status: describe(OpenApiResponse(ErrorSerializer, cause), status)
             for status, cause in _REFUSALS.items()
         }
         return refusals | super()._get_response_bodies(direction)

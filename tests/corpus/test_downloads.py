@@ -129,7 +129,7 @@ def test_a_query_outside_the_allow_list_is_refused(api, query):
 
 def test_a_corpus_is_read_a_few_documents_at_a_time(project, django_assert_num_queries):
     add_merged(project, "a", "b", "c")
-    Document.objects.update(token_count=15_000)
+    Document.objects.update(token_count=3000)
     documents = Corpus(select_documents(project)).documents()
 
     with django_assert_num_queries(2, exact=False) as first:
