@@ -2,7 +2,7 @@
 
 A real `nident serve` with its default settings, flushing every commit to the disk. Locust, the
 server and its database share the machine. The project has the 71 merged five-annotators passages,
-and copies of them to work on.
+and copies of them to work on. Each annotator starts at a random point of one.
 
 Steady: 200 annotators with browser sessions each save one decision every two seconds, and submit
 and claim as they finish, while a manager opens a page of progress or reports every two seconds
@@ -17,6 +17,7 @@ the same server, middleware and authentication and inserts one row. The two take
 
 import argparse
 import json
+import random
 import subprocess
 import sys
 import threading
@@ -25,13 +26,14 @@ from itertools import accumulate
 from statistics import median
 from typing import Any
 
+from tests.support.client import Client, decisions
 from tests.support.data import data_path
 from tests.support.processes import ROOT, environment
 from tests.support.server import Server
 from tests.support.services import running
 
 ANNOTATORS, PEAK_CLIENTS = 200, 16
-START_SECONDS = 8
+START_SECONDS = 2
 IMPORTED_COPIES = 100
 
 Stats = dict[str, dict[str, Any]]
@@ -62,12 +64,22 @@ class Bench:
         server.call(_annotate_all, self.slug, [passages(number) for number in range(1, 6)])
         self.manager.import_documents(self.slug, copies(4, "open"))
         server.wait_for_jobs()
-        credentials = [
-            {"token": person.token, "cookies": person.session_cookies}
-            for person in (self.manager, *people)
+        chance = random.Random(1)
+        for person in people:  # So that some finish, and merges happen, from the first second.
+            assignment = person.claim(self.slug)
+            edits = decisions(assignment)
+            person.save(assignment, edits[: chance.randint(1, len(edits))])
+        self.people, self.plan = people, server.folder / "plan.json"
+
+    def write_plan(self, users: int) -> None:
+        def credentials(person: Client) -> dict[str, Any]:
+            return {"token": person.token, "cookies": person.session_cookies}
+
+        annotators = [
+            credentials(person) | {"assignment": person.claim(self.slug)}
+            for person in self.people[:users]
         ]
-        self.plan = server.folder / "plan.json"
-        plan = {"slug": self.slug, "manager": credentials[0], "annotators": credentials[1:]}
+        plan = {"slug": self.slug, "manager": credentials(self.manager), "annotators": annotators}
         self.plan.write_text(json.dumps(plan))
 
     def locust(self, users: int, start: int, seconds: int, *classes: str) -> Stats:
@@ -83,27 +95,26 @@ class Bench:
             print(result.stderr[-3000:], file=sys.stderr)
         return {entry["name"]: entry for entry in json.loads(result.stdout)}
 
-    def classroom(self, seconds: int) -> tuple[Stats, list[float]]:
+    def classroom(self, seconds: int, upload: bytes = b"") -> tuple[Stats, dict[str, list[float]]]:
+        """Locust's figures, and how long each merge and import took from being queued."""
+        self.write_plan(ANNOTATORS)
         last_job = self.server.call(_last_job)
-        stats = self.locust(
-            ANNOTATORS + 2, START_SECONDS, seconds, "Annotator", "Manager", "Downloader"
-        )
+        if upload:
+            threading.Timer(
+                START_SECONDS + 1, self.manager.start_import, [self.slug, upload]
+            ).start()
+        classes = "Annotator", "Manager", "Downloader"
+        stats = self.locust(ANNOTATORS + 2, START_SECONDS, seconds, *classes)
         self.server.wait_for_jobs(seconds=600)
-        return stats, self.server.call(_durations, "merge", last_job)
-
-    def classroom_during_import(self, seconds: int) -> tuple[Stats, list[float], float]:
-        upload = "".join(json.dumps(each) + "\n" for each in copies(IMPORTED_COPIES, "large"))
-        last_job = self.server.call(_last_job)
-        arguments = [self.slug, upload.encode()]
-        threading.Timer(START_SECONDS + 1, self.manager.start_import, arguments).start()
-        stats, merges = self.classroom(seconds)
-        [duration] = self.server.call(_durations, "import", last_job)
-        return stats, merges, duration
+        return stats, {
+            kind: self.server.call(_durations, kind, last_job) for kind in ("merge", "import")
+        }
 
     def peak(self, seconds: int) -> tuple[float, float, int]:
         rates: Counter[str] = Counter()
         errors = 0
         for user_class, name in [("BareWriter", "bare"), ("Saver", "save")] * 2:
+            self.write_plan(PEAK_CLIENTS)
             entry = self.locust(PEAK_CLIENTS, 1, seconds, user_class)[name]
             elapsed = entry["last_request_timestamp"] - entry["start_time"]
             rates[name] += entry["num_requests"] / elapsed / 2
@@ -149,7 +160,7 @@ def percentile(entry: dict[str, Any], share: float) -> float:
     return next(time for (time, _), total in zip(times, totals, strict=True) if total >= wanted)
 
 
-def show(stats: Stats, merges: list[float]) -> None:
+def show(stats: Stats, jobs: dict[str, list[float]]) -> None:
     errors = sum(entry["num_failures"] for entry in stats.values())
     print(f"    errors    {errors} (target 0)")
     for name in ("save", "claim", "submit", "report", "download"):
@@ -158,9 +169,11 @@ def show(stats: Stats, merges: list[float]) -> None:
             target = " (target: p95 under 100 ms)" if name == "save" else ""
             times = f"p50 {p50:.0f} ms, p95 {p95:.0f} ms, p99 {p99:.0f} ms"
             print(f"    {name:<9} {entry['num_requests']} requests, {times}{target}")
-    if merges:
+    if merges := jobs["merge"]:
         delays = f"median {median(merges):.2f} s, longest {max(merges):.2f} s"
         print(f"    merge     {len(merges)} delays, {delays}")
+    for duration in jobs["import"]:
+        print(f"    import    took {duration:.0f} s")
 
 
 def run(way: str, seconds: int, parts: list[str]) -> None:
@@ -173,9 +186,9 @@ def run(way: str, seconds: int, parts: list[str]) -> None:
             print(f"  steady, {ANNOTATORS} annotators for {seconds} s")
             show(*bench.classroom(seconds))
         if "import" in parts:
-            stats, merges, duration = bench.classroom_during_import(seconds)
-            print(f"  the same during an import, which took {duration:.0f} s")
-            show(stats, merges)
+            upload = "".join(json.dumps(each) + "\n" for each in copies(IMPORTED_COPIES, "large"))
+            print("  the same, during an import")
+            show(*bench.classroom(seconds, upload.encode()))
         if "peak" in parts:
             saves, bare, errors = bench.peak(max(seconds // 6, 2))
             share = f"{saves / bare:.0%} (target: at least 70%)"

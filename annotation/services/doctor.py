@@ -106,8 +106,11 @@ def submissions_match_their_work() -> Iterator[str]:
     for submission in votes.select_related("assignment__document").iterator(_CHUNK_SIZE):
         assignment = submission.assignment
         try:
-            replayed = KINDS[assignment.kind].conclude(assignment, Work(edit_log(assignment)))
-            if replayed.entities != submission.layer.entities:
+            kind, work = KINDS[assignment.kind], Work(edit_log(assignment))
+            decided, total = kind.progress(assignment, work)
+            if decided < total and assignment.document.current.number > 1:
+                continue  # Carried over a correction, after its author had left.
+            if kind.conclude(assignment, work).entities != submission.layer.entities:
                 yield f"{_name_work(assignment)}: the submission differs from the saved edits."
         except _UNREADABLE as error:
             yield f"{_name_work(assignment)}: the saved edits cannot be replayed ({error})."

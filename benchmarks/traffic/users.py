@@ -34,40 +34,38 @@ class Worker(FastHttpUser):
         response = self.client.post(f"/api/v1/{path}", json=body, headers=self.headers, name=name)
         return response.json() if response.status_code == 200 else None
 
-    def claim(self):
-        self.assignment = self.post("claim", f"{PROJECT}/claim/")
-        self.left = [each["id"] for each in self.assignment["mentions"] if each["entity"] is None]
+    def begin(self, assignment):
+        self.assignment = assignment
+        self.left = [each["id"] for each in assignment["mentions"] if each["entity"] is None]
 
-    def save(self, mentions, name="save"):
+    def save(self, mention):
         edits = [
             {"op": "assign", "mention": mention, "entity": random.randint(1, 12), "step": "do"}
-            for mention in mentions
         ]
         body = {"batch": str(uuid.uuid4()), "revision": self.assignment["revision"], "edits": edits}
-        self.assignment |= self.post(name, f"assignments/{self.assignment['id']}/edits/", body)
+        self.assignment |= self.post("save", f"assignments/{self.assignment['id']}/edits/", body)
 
 
 class Annotator(Worker):
-    """Signed in as a browser is. Each starts at a random point of a document."""
+    """Signed in as a browser is."""
 
     wait_time = constant_pacing(2)
 
     def on_start(self):
-        self.headers = browser_headers(next(annotators))
-        self.claim()
-        if head_start := random.randrange(len(self.left) or 1):
-            self.save(self.left[:head_start], name="head start")
-            del self.left[:head_start]
+        person = next(annotators)
+        self.headers = browser_headers(person)
+        self.begin(person["assignment"])
         time.sleep(random.uniform(0, 2))
+        self._cp_last_run = time.perf_counter()  # Or locust would pace all from their start.
 
     @task
     def decide(self):
         if self.left:
-            self.save([self.left.pop(0)])
+            self.save(self.left.pop(0))
         else:
             body = {"revision": self.assignment["revision"]}
             self.post("submit", f"assignments/{self.assignment['id']}/submit/", body)
-            self.claim()
+            self.begin(self.post("claim", f"{PROJECT}/claim/"))
 
 
 class Manager(FastHttpUser):
@@ -96,12 +94,13 @@ class Saver(Worker):
     """Saves as fast as the server answers."""
 
     def on_start(self):
-        self.headers = token_headers(next(annotators))
-        self.claim()
+        person = next(annotators)
+        self.headers = token_headers(person)
+        self.begin(person["assignment"])
 
     @task
     def decide(self):
-        self.save([random.choice(self.assignment["mentions"])["id"]])
+        self.save(random.choice(self.assignment["mentions"])["id"])
 
 
 class BareWriter(FastHttpUser):
