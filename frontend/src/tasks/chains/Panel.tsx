@@ -9,13 +9,12 @@ import { openEntity } from "./dialogs";
 import { type Candidate, type Chains, LISTED } from "./model";
 import { search, typedDigits } from "./search";
 
-const ROWS_AT_FIRST = 12;
 const ROWS_MORE = 50;
 
 export function Panel({ chains }: { chains: Chains }) {
   const { editor } = chains;
   const joining = chains.entity(chains.joining.value);
-  const limit = useSignal(ROWS_AT_FIRST);
+  const limit = useSignal(LISTED);
   const active = useSignal(0);
   const results = useComputed(() => {
     const query = chains.query.value;
@@ -23,7 +22,8 @@ export function Panel({ chains }: { chains: Chains }) {
     const found = search(chains, query);
     return { found, typed: typedDigits(chains, query, found) };
   }).value;
-  const candidates = results?.found ?? chains.candidates(limit.value + 1);
+  const shown = Math.max(limit.value, active.value + 2);
+  const candidates = results?.found ?? chains.candidates(shown + 1);
   const digitOf = (index: number) =>
     index < LISTED && !results?.typed.has(`${index + 1}`) ? `${index + 1}` : undefined;
 
@@ -32,7 +32,7 @@ export function Panel({ chains }: { chains: Chains }) {
   const searching = results !== undefined;
   useLayoutEffect(() => {
     active.value = 0;
-    limit.value = ROWS_AT_FIRST;
+
     if (searching) input.current?.focus();
     else if (document.activeElement === input.current) focusText();
   }, [searching]);
@@ -50,7 +50,7 @@ export function Panel({ chains }: { chains: Chains }) {
       focusText();
     } else if (move) {
       active.value = Math.max(Math.min(active.value + move, candidates.length - 1), 0);
-      limit.value = Math.max(limit.value, active.value + 2);
+
       list.current?.children[active.value]?.scrollIntoView({ block: "nearest" });
     } else return;
     event.preventDefault();
@@ -105,7 +105,7 @@ export function Panel({ chains }: { chains: Chains }) {
           </p>
         )}
         <ol ref={list}>
-          {candidates.slice(0, limit.value).map((candidate, index) => (
+          {candidates.slice(0, shown).map((candidate, index) => (
             <Row
               key={candidate.entity.id}
               chains={chains}
@@ -115,7 +115,7 @@ export function Panel({ chains }: { chains: Chains }) {
             />
           ))}
         </ol>
-        {candidates.length > limit.value && (
+        {candidates.length > shown && (
           <button
             type="button"
             class="button quiet small entities-more"

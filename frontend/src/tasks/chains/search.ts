@@ -1,8 +1,10 @@
 import type { Mention } from "../../state/assignment";
 import { fold } from "../../state/text";
-import { type Candidate, type Chains, LISTED } from "./model";
+import { type Candidate, type Chains, type Entity, LISTED } from "./model";
 
+// A search runs at every key, and meets the same mentions and entities as the last one.
 const folded = new WeakMap<Mention, string>();
+const wordings = new WeakMap<Entity, Map<string, Mention>>();
 
 // With a space in front of each word, "starts a word" is a plain substring test.
 const searchable = (words: string) =>
@@ -11,6 +13,17 @@ const searchable = (words: string) =>
 function wordsOf(chains: Chains, mention: Mention): string {
   if (!folded.has(mention)) folded.set(mention, searchable(chains.editor.quote(mention)));
   return folded.get(mention) as string;
+}
+
+/** Each wording of an entity, its given name included, with a mention to show for it. */
+function wordingsOf(chains: Chains, { entity, nearest }: Candidate): Iterable<[string, Mention]> {
+  let found = wordings.get(entity);
+  if (!found) {
+    found = new Map(entity.mentions.map((mention) => [wordsOf(chains, mention), mention]));
+    wordings.set(entity, found);
+  }
+  const given = chains.givenName(entity);
+  return given ? [[searchable(given), nearest], ...found] : found;
 }
 
 /**
@@ -27,22 +40,19 @@ export function search(chains: Chains, query: string): Candidate[] {
   const inside = wanted.slice(1);
   const rank = (words: string) =>
     words === wanted ? 0 : words.includes(wanted) ? 1 : words.includes(inside) ? 2 : 3;
-
   const ranks: Candidate[][] = [[], [], []];
-  for (const { entity, nearest } of candidates) {
-    let [best, match] = [rank(wordsOf(chains, nearest)), nearest];
-    for (const mention of entity.mentions) {
-      const place = rank(wordsOf(chains, mention));
-      if (place < best) [best, match] = [place, mention];
+  for (const candidate of candidates) {
+    let { nearest } = candidate;
+    let best = rank(wordsOf(chains, nearest));
+    for (const [words, mention] of wordingsOf(chains, candidate)) {
+      if (rank(words) < best) [best, nearest] = [rank(words), mention];
     }
-    const given = chains.givenName(entity);
-    if (given) best = Math.min(best, rank(searchable(given)));
-    ranks[best]?.push({ entity, nearest: match });
+    ranks[best]?.push({ ...candidate, nearest });
   }
   return ranks.flat();
 }
 
-/** The digits that would carry on a match, as in "Room 101". They type; the others pick a result. */
+/** The digits that carry on a match, as in "Room 101". They are typed; others pick a result. */
 export function typedDigits(
   chains: Chains,
   query: string,
@@ -50,11 +60,10 @@ export function typedDigits(
 ): Set<string> {
   const inside = searchable(query.trimStart()).slice(1);
   const digits = new Set<string>();
-  for (const { entity } of results) {
-    const given = searchable(chains.givenName(entity) ?? "");
-    for (const words of [given, ...entity.mentions.map((mention) => wordsOf(chains, mention))]) {
-      for (const { 0: digit, index } of words.matchAll(/\d/g)) {
-        if (words.endsWith(inside || " ", index)) digits.add(digit);
+  for (const result of results) {
+    for (const [words] of wordingsOf(chains, result)) {
+      for (const digit of words.match(/\d/g) ?? []) {
+        if (words.includes((inside || " ") + digit)) digits.add(digit);
       }
     }
   }
