@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from django.db.models import Count, Q
 
 from annotation.models import Decision, Project, Submission
+from annotation.selectors.adjudication import applicable, standing_decisions
+from annotation.selectors.corpus import Corpus
 from annotation.selectors.methods import describe_methods
 from annotation.selectors.suggestions import suggestion_use
 
@@ -19,8 +21,7 @@ def _of_the_work(project: Project) -> Iterator[str]:
         yield "This corpus is model-labelled: some or all of its annotators were programs."
     if use := suggestion_use(project):
         yield use.statement
-    decisions = Decision.objects.filter(document__in=project.documents.merged(), withdrawn_at=None)
-    if count := decisions.values("document").distinct().count():
+    if count := _overruled(project):
         yield (
             f"A manager has overruled the merge in {count:,} of the documents. The mentions that "
             "this changed carry the attribute `adjudicated`."
@@ -45,3 +46,10 @@ def _of_the_work(project: Project) -> Iterator[str]:
         )
     if counts["guidelines"] > 1:
         yield f"The work was done under {counts['guidelines']} versions of the guidelines."
+
+
+def _overruled(project: Project) -> int:
+    """In how many documents a decision stands and still finds its mentions."""
+    standing = Decision.objects.filter(withdrawn_at=None).values("document")
+    corpus = Corpus(project.documents.filter(pk__in=standing))
+    return sum(bool(applicable(standing_decisions(m.document), m)) for m in corpus.merges())

@@ -12,6 +12,7 @@ from annotation.api.pagination import Pagination
 from annotation.core.layer import Annotated
 from annotation.core.text import Text
 from annotation.models import Document
+from annotation.selectors.caveats import caveats
 from annotation.selectors.corpus import Corpus, select_documents
 from annotation.selectors.links import links_of
 from annotation.services.assignments import reopen_assignment
@@ -199,3 +200,14 @@ def test_losses_are_told_before_the_download(project, api, admin):
     add_merged(project, "c")
     assert message in admin.get(url, {"job": job.pk}).text
     assert "Not known yet" in admin.get(url).text
+
+
+def test_only_decisions_that_still_apply_are_told_of(project, manager):
+    current, corrected = add_merged(project, "current", "corrected")
+    ruling = {"action": "degree", "mentions": [[7, 7]], "degree": 3, "created_by": manager}
+    current.decisions.create(quotes=["her"], **ruling)
+    corrected.decisions.create(quotes=["other words"], **ruling)
+
+    [caveat] = caveats(project)
+
+    assert "overruled the merge in 1 of the documents" in caveat

@@ -109,7 +109,7 @@ def test_the_same_upload_twice_gives_no_second_vote(project):
 
 def test_annotators_can_come_one_at_a_time_with_other_tokens(project):
     alone = bring(project, {"x": work([ANA, SHE])}, options={"annotator": "ana"})
-    assert alone.result["warnings"][0]["code"] == "one_annotator"
+    assert [each["code"] for each in alone.result["warnings"]] == ["one_annotator", "no_singletons"]
     assert not project.documents.merged().exists()
 
     bring(project, {"x": work([ANA, SHE])}, options={"annotator": "bo"})

@@ -5,7 +5,7 @@ A vote that is stored already is passed over, so an interrupted job goes on wher
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from django.db import transaction
@@ -28,7 +28,7 @@ from annotation.models import (
 )
 from annotation.models.project import MIN_ANNOTATORS
 from annotation.services.documents import store_documents
-from annotation.services.imports.plan import Entry, Plan, name_taken
+from annotation.services.imports.plan import NO_SINGLETONS, Entry, Plan, name_taken
 from annotation.services.imports.staging import giving_way
 from annotation.services.jobs import Progress
 from annotation.services.kinds.outside import Outside
@@ -47,7 +47,7 @@ def plan_annotations(project: Project, contents: formats.Contents, annotator: st
     members = project.members.filter(is_outside=True, is_left_out=True)
     left_out = set(members.values_list("user__username", flat=True))
     stored = dict(project.documents.values_list("doc_key", "pk"))
-    planned, lonely = set(), []
+    planned, lonely = set(), {}
     for text, layers in collation.documents:
         votes = [
             vote
@@ -65,7 +65,7 @@ def plan_annotations(project: Project, contents: formats.Contents, annotator: st
                 votes = list(_new_votes(project, document, text, votes, plan.warnings))
                 text = document.current.text
             elif len(votes) == 1:
-                lonely.append(text.doc_key)
+                lonely[text.doc_key] = votes[0]
         except InputError as error:
             plan.errors += error.problems
             continue
@@ -76,10 +76,7 @@ def plan_annotations(project: Project, contents: formats.Contents, annotator: st
             plan.entries.append(Entry(Annotated(text, markables), tuple(votes)))
         else:
             plan.duplicates += 1
-    if lonely:
-        others = f", like {len(lonely) - 1:,} more," if lonely[1:] else ""
-        cause = f"It has only one annotator{others} and is merged once it has another."
-        plan.warnings.insert(0, Problem("one_annotator", cause, doc_key=lonely[0]))
+    plan.warnings[:0] = _left_open(lonely)
     return plan
 
 
@@ -92,6 +89,22 @@ def import_annotations(upload: Upload, plan: Plan, job: Job, progress: Progress)
         progress(done, len(plan.entries), "Storing and merging")
     upload.outcome = plan.summary()
     upload.save(update_fields=["outcome"])
+
+
+def _left_open(lonely: Mapping[str, Layer]) -> Iterator[Problem]:
+    """A document with one vote has free places, and that person's mentions as its markables."""
+    if not lonely:
+        return
+    first, *others = lonely
+    like = f", like {len(others):,} more," if others else ""
+    cause = (
+        f"It has only one annotator{like} and is merged once it has another. Until then this "
+        "project's annotators can take it, with that person's mentions as unreviewed markables."
+    )
+    yield Problem("one_annotator", cause, doc_key=first)
+    sizes = {len(entity) for layer in lonely.values() for entity in layer.entities}
+    if sizes and 1 not in sizes:
+        yield Problem("no_singletons", NO_SINGLETONS, doc_key=first)
 
 
 def _named_apart(layers: Sequence[Layer], annotator: str) -> Iterator[Layer]:

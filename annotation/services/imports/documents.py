@@ -12,7 +12,7 @@ from annotation.core.layer import Annotated
 from annotation.models import Document, Job, Project, Upload
 from annotation.selectors.expressions import in_chunks
 from annotation.services.documents import store_documents
-from annotation.services.imports.plan import Entry, Plan, name_taken
+from annotation.services.imports.plan import NO_SINGLETONS, Entry, Plan, name_taken
 from annotation.services.imports.staging import abandon, discard_leftovers, giving_way, staged_by
 from annotation.services.jobs import Progress
 from annotation.services.opening import open_documents
@@ -123,7 +123,7 @@ def _lack_of_singletons(files: list[formats.FileContents]) -> list[Problem]:
     names = [file.name for file in files if lacks(file)]
     if not names:
         return []
-    cause = "There are no singletons, so the markables give away that each one corefers."
+    cause = NO_SINGLETONS
     if more := len(names) - 1:
         cause += f" The same goes for {more:,} more of the files."
     return [Problem("no_singletons", cause, names[0])]

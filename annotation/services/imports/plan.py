@@ -8,6 +8,7 @@ from annotation import formats
 from annotation.core.errors import InputError, Problem
 from annotation.core.layer import Annotated, Layer
 
+NO_SINGLETONS = "There are no singletons, so the markables give away that each one corefers."
 MAX_OPTION_LENGTH = 200
 _MAX_LISTED = 500  # A job's result is fetched at every poll.
 
