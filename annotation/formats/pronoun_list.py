@@ -3,11 +3,11 @@
     # pronoun list of partial chains: harbour
     # language: en
 
-    > Ana fed the cat .
-    > It thanked her .
+    > Nurses fed the cat .
+    > It thanked them .
 
     pronoun	5	It
-    -	0	Ana
+    -	0	Nurses
     +	2-3	the cat
 
 Positions count tokens over the whole document from 0, and ∅ is a dropped pronoun. The marks

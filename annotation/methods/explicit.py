@@ -88,7 +88,7 @@ RETYPE_TERMS = (
         "pred",
         "Predicate",
         "It says what the other is, and does not refer by itself.",
-        "Ana is a pilot",
+        "the mayor is a pilot",
     ),
     Term(
         "dx",

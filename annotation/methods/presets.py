@@ -93,7 +93,7 @@ PRESETS = {
                 SPLIT_ANTECEDENT,
                 "Made up of",
                 FieldType.RELATION,
-                help="John … Mary … they. Choose two or more.",
+                help="a cook … a waiter … they. Choose two or more.",
             ),
         ),
     ),

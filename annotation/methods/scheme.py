@@ -114,7 +114,7 @@ def _attribute_votes(field: Field, ballots: Sequence[Ballot], merged: Layer) -> 
 
 
 def _relation_votes(field: Field, ballots: Sequence[Ballot], merged: Layer) -> Iterator[Item]:
-    """Pointing at "John" or at a later "he" is one vote for one relation between two entities."""
+    """Pointing at a phrase or at a later "he" is one vote for one relation between two entities."""
     entity_of = merged.entity_of
     ends: defaultdict[tuple[int, int], Counter[tuple[Mention, Mention]]] = defaultdict(Counter)
     votes: Counter[tuple[int, int]] = Counter()

@@ -45,8 +45,8 @@ _VALUES = [
     ("One sailor", "bridging:member", ["the crew"] * 4 + [""]),
     ("the skipper", "bridging:member", ["the crew", "", "the crew", "", ""]),
     ("the crew", "bridging:other", ["the yacht"] * 3 + ["", ""]),
-    ("They", "split_antecedent", ["Tomas Reed", "he", "Tomas Reed", "he", "he"]),
-    ("They", "split_antecedent", ["Ada Lind"] * 5),
+    ("They", "split_antecedent", ["A builder", "he", "A builder", "he", "he"]),
+    ("They", "split_antecedent", ["A baker"] * 5),
     ("they", "split_antecedent", ["The coxswain"] * 4 + [""]),
     ("they", "split_antecedent", ["the skipper"] * 4 + [""]),
 ]
