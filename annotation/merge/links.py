@@ -11,6 +11,7 @@ There are two exact ways to visit them, and each call takes the cheaper:
 
 from collections.abc import Iterator
 from functools import cached_property, reduce
+from itertools import pairwise
 from math import comb
 from operator import add
 from typing import NamedTuple
@@ -85,9 +86,10 @@ class Links:
             (np.ones_like(columns), columns, rows), shape=(self.classes, self.annotators * width)
         )
         members = membership.T.tocsr()
-        step = max(1, _PAIRS_IN_MEMORY // int(self._partners.max(initial=1)))
-        for start in range(0, self.classes, step):
-            block = (membership[start : start + step] @ members).tocoo()
+        # As few blocks as memory allows, since each one costs a pass over all the classes.
+        _, starts = np.unique(np.cumsum(self._partners) // _PAIRS_IN_MEMORY, return_index=True)
+        for start, stop in pairwise([*starts.tolist(), self.classes]):
+            block = (membership[start:stop] @ members).tocoo()
             first, second = block.row.astype(np.int64) + start, block.col.astype(np.int64)
             forward = first < second
             yield first[forward], second[forward], block.data[forward]
