@@ -8,9 +8,10 @@ from django.db.models import F, QuerySet
 from annotation.models import Job, MergeCounts, Project
 from annotation.reports.corpus import empty_reports
 from annotation.reports.thresholds import vary_settings
+from annotation.selectors.methods import counts_by_language
 
 REPORT_JOB = "report"
-REPORTS = ("corpus", "agreement", "pairs", "annotators", "documents", "thresholds")
+REPORTS = ("corpus", "agreement", "pairs", "annotators", "documents", "thresholds", "methods")
 
 RANKINGS = {
     "alpha": F("alpha").asc(nulls_last=True),
@@ -27,6 +28,8 @@ def get_report(project: Project, name: str) -> dict[str, Any]:
     elif name == "thresholds":
         counts = stored_report(project, "scores")["counts"]
         data = {"thresholds": vary_settings(project.merge_settings, counts)}
+    elif name == "methods":
+        data = {"languages": counts_by_language(project)}
     else:
         data = stored_report(project, name)
     as_of = project.reports.values_list("as_of", flat=True).first()
