@@ -49,7 +49,7 @@ def check_model(name: str) -> None:
         others = f", or choose {' or '.join(installed)}" if installed else ""
         raise InvalidError(
             "missing_model",
-            f'The spaCy model "{name}" is not installed. Run `pip install "nident[spacy]"` and '
+            f'The spaCy model "{name}" is not installed. Run `pip install spacy` and '
             f"`python -m spacy download {name}` where NIdent runs{others}.",
         )
 
@@ -64,7 +64,7 @@ def _load(name: str) -> "Language":
     except (ImportError, OSError, ValueError) as error:
         raise InvalidError(
             "missing_model",
-            f'The spaCy model "{name}" does not load ({error}). Run `pip install "nident[spacy]"` '
+            f'The spaCy model "{name}" does not load ({error}). Run `pip install spacy` '
             f"and `python -m spacy download {name}` to get versions that match.",
         ) from error
     if "parser" not in pipeline.pipe_names:

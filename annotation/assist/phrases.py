@@ -21,7 +21,7 @@ class Phrase(NamedTuple):
 class MarkableOptions:
     """What counts as a markable. The defaults are GUM's scheme.
 
-    With `appositions`, "Ana, the mayor" is two markables side by side. Without, it is one.
+    With `appositions`, "my aunt, the mayor" is two markables side by side. Without, it is one.
     """
 
     appositions: bool = True

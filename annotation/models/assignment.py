@@ -54,6 +54,9 @@ class Assignment(models.Model):
     revision = models.PositiveIntegerField(default=0)
     active_seconds = models.FloatField(default=0)
     offers = models.JSONField(null=True, help_text="Suggestions in the submitted work, by fate.")
+    fallback_json = models.JSONField(
+        null=True, help_text="While a correction has it reopened: the vote that stands otherwise."
+    )
     release_cause = models.CharField(max_length=20, choices=Cause, blank=True)
     skip_reason = models.TextField(blank=True)
     reopen_reason = models.TextField(blank=True, help_text="Set while a request is waiting.")

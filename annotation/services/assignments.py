@@ -16,6 +16,7 @@ from annotation.services.places import (
     mark_released,
     mark_unfinished,
     release_all,
+    reopened_votes,
     set_places,
     settle,
 )
@@ -80,6 +81,8 @@ def decline_reopening(*, assignment: Assignment, actor: User) -> None:
 def merge_early(*, document: Document, actor: User) -> None:
     """Makes the submissions that there are the document's N."""
     require_manager(actor, document.project)
+    lock_document(document.pk)
+    release_all(reopened_votes(document), Assignment.Cause.NOT_NEEDED)
     document = lock_document(document.pk)
     if document.submitted < MIN_ANNOTATORS:
         raise ConflictError(

@@ -6,12 +6,14 @@ nobody has decided yet. These are steps for the approval, which holds the docume
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from itertools import count
 
 from django.db.models import Q
 
 from annotation.assist import Marked
+from annotation.assist.repair import Repair
 from annotation.core.edits import Work
 from annotation.core.errors import ConflictError
 from annotation.core.layer import Layer
@@ -22,7 +24,8 @@ from annotation.models import Assignment, Document, DocumentVersion, Project, Re
 from annotation.selectors.markables import REVIEW
 from annotation.selectors.work import edit_log
 from annotation.services.kinds import KINDS
-from annotation.services.merges import set_merge
+from annotation.services.kinds.outside import Outside
+from annotation.services.merges import mark_changed, set_merge
 from annotation.services.places import mark_unfinished, settle
 from annotation.services.work import store_submission
 
@@ -45,7 +48,9 @@ def approve_markables(document: Document, marked: Marked) -> None:
     unchanged = (old.text, old.markables, tuple(old.segments))
     if is_first or (repair.text, markables, marked.segments) != unchanged:
         _add_version(document, marked, markables, last_id=next(fresh) - 1)
+        _move_decisions(document, repair)
         _carry_votes(document, old, marked)
+        mark_changed(document)
         gone = {each.id for each in old.markables} - {each.id for each in markables}
         Remark.objects.filter(
             ~Q(assignment__kind=Project.Task.FREE),
@@ -94,36 +99,70 @@ def _on_new_tokens(layer: Layer, marked: Marked) -> Layer:
     return move_mentions(layer, lambda each: repair.mention(each.parts), lambda h: repair.span(*h))
 
 
+def _move_decisions(document: Document, repair: Repair) -> None:
+    """A manager's rulings name tokens, so they follow a repair."""
+    for decision in document.decisions.all():
+        mentions = decision.ruling.mentions
+        moved = [new for each in mentions if (new := repair.mention(each.parts))]
+        if len(moved) == len(mentions):
+            decision.mentions = [mention.to_json() for mention in moved]
+            decision.quotes = [repair.text.quote(mention) for mention in moved]
+            decision.save(update_fields=["mentions", "quotes"])
+
+
 def _carry_votes(document: Document, old: DocumentVersion, marked: Marked) -> None:
     """Each submission is made again on the new version, or reopened if it has something to add."""
     set_merge(document, None)
+    # Those who have still to answer an earlier correction.
+    for waiting in document.assignments.filter(fallback_json__isnull=False):
+        layer = _on_new_markables(Layer.from_json(waiting.fallback_json or {}), old, marked)
+        document.assignments.filter(pk=waiting.pk).update(fallback_json=layer.to_json())
     votes = Submission.objects.votes().filter(assignment__document=document).order_by("pk")
     for submission in votes.select_related("assignment__member__user"):
-        assignment = submission.assignment
+        assignment, member = submission.assignment, submission.assignment.member
         assignment.document = document
-        kind, work = KINDS[assignment.kind], Work(edit_log(assignment))
-        decided, total = kind.progress(assignment, work)
-        # Work that was imported has no log to go on from, and whoever has left cannot be asked.
-        member = assignment.member
-        is_here = member.is_active and member.user.is_active and member.role in kind.claimed_by
-        if is_here and assignment.revision > 0 and decided < total:
+        layer = _on_new_markables(submission.layer, old, marked)
+        concluded = _concluded(assignment)
+        may_claim = member.role in KINDS[assignment.kind].claimed_by
+        if concluded is None and may_claim and member.is_active and member.user.is_active:
+            assignment.fallback_json = layer.to_json()
             mark_unfinished(assignment)
-            continue
-        if assignment.revision > 0 and decided == total:
-            layer = kind.conclude(assignment, work)
         else:
-            layer = _without_removed(_on_new_tokens(submission.layer, marked), old, marked)
-        carried = store_submission(assignment, layer)
-        Submission.objects.filter(pk=carried.pk).update(
-            is_blind=submission.is_blind,
-            guidelines=submission.guidelines_id,
-            asked=submission.asked,
-        )
+            store_submission(assignment, concluded or layer, like=submission)
     settle(document)
 
 
-def _without_removed(layer: Layer, old: DocumentVersion, marked: Marked) -> Layer:
-    removed = _ids_on_new_tokens(old.markables, marked).keys() - {
-        markable.mention for markable in marked.markables
-    }
-    return move_mentions(layer, lambda mention: None if mention in removed else mention)
+def fall_back(assignment: Assignment) -> None:
+    """A correction reopened this locked assignment, which now ends unsubmitted. Its vote stands."""
+    layer = _concluded(assignment) or Layer.from_json(assignment.fallback_json or {})
+    store_submission(assignment, layer, like=assignment.submissions.latest("pk"))
+
+
+def _concluded(assignment: Assignment) -> Layer | None:
+    """What the log adds up to, if it decides all of today's markables. Imported work has no log."""
+    kind, work = KINDS[assignment.kind], Work(edit_log(assignment))
+    if isinstance(kind, Outside):
+        return None
+    # A kind reads submitted work on the version that it was submitted under.
+    resumed = copy(assignment)
+    resumed.state = Assignment.State.IN_PROGRESS
+    decided, total = kind.progress(resumed, work)
+    return kind.conclude(resumed, work) if decided == total else None
+
+
+def _on_new_markables(layer: Layer, old: DocumentVersion, marked: Marked) -> Layer:
+    """For a vote whose author cannot be asked: a mention goes wherever its markable went."""
+    repair = marked.repair
+    now = {markable.id: markable.mention for markable in marked.markables}
+    standing = set(now.values())
+    id_of = {markable.mention: markable.id for markable in old.markables}
+
+    def move(mention: Mention) -> Mention | None:
+        same_words = repair.mention(mention.parts)
+        if mention not in id_of or same_words in standing:
+            return same_words
+        return now.get(id_of[mention])
+
+    moved = move_mentions(layer, move, lambda head: repair.span(*head))
+    heads = moved.heads.items()
+    return replace(moved, heads={m: h for m, h in heads if m.start <= h[0] and h[1] <= m.end})

@@ -27,8 +27,13 @@ def open_documents(project: Project, documents: QuerySet[Document]) -> None:
         documents.update(stage=Stage.READY)
         return
     marked = Stage.REVIEW if project.review_imports else Stage.READY
+    proposed = DocumentVersion.objects.filter(document__project=project).exclude(proposed_from="")
     documents.update(
-        stage=Case(When(markable_count=0, then=Value(Stage.PROPOSING)), default=Value(marked))
+        stage=Case(
+            When(markable_count=0, then=Value(Stage.PROPOSING)),
+            When(version__in=proposed.values("pk"), then=Value(Stage.REVIEW)),
+            default=Value(marked),
+        )
     )
     if project.documents.filter(stage=Stage.PROPOSING).exists():
         propose_job.enqueue(project=project, key="all")

@@ -46,10 +46,17 @@ def settle(document: Document) -> None:
         merge_job.enqueue(project=document.project, key=document.pk, document=document.pk)
 
 
+def reopened_votes(document: Document) -> QuerySet[Assignment]:
+    """Submitted once, and open only because a correction asks about more markables."""
+    return Assignment.objects.unfinished().filter(document=document, fallback_json__isnull=False)
+
+
 def set_places(document: Document, places: int) -> None:
     """Where there are now too many people, the least advanced go. No submission is dropped."""
-    document.places = max(places, document.submitted)
-    unfinished = Assignment.objects.unfinished().filter(document=document, is_vote=True)
+    document.places = max(places, document.submitted + reopened_votes(document).count())
+    unfinished = Assignment.objects.unfinished().filter(
+        document=document, is_vote=True, fallback_json__isnull=True
+    )
     surplus = max(document.taken - document.places, 0)
     for assignment in unfinished.order_by("revision", "-pk")[:surplus]:
         mark_released(assignment, Assignment.Cause.NOT_NEEDED)
@@ -83,11 +90,20 @@ def mark_unfinished(assignment: Assignment) -> None:
 
 
 def mark_released(assignment: Assignment, cause: Assignment.Cause) -> None:
+    """Submitted work never expires, so a vote that a correction reopened is restored instead."""
+    if assignment.fallback_json is not None and cause != Assignment.Cause.LEFT_OUT:
+        from annotation.services.corrections import fall_back  # It submits, which needs us.
+
+        fall_back(assignment)
+        return
     supersede_submission(assignment)
     assignment.state, assignment.release_cause = Assignment.State.RELEASED, cause
     assignment.released_at, assignment.reopen_reason = timezone.now(), ""
+    assignment.fallback_json = None
     # Naming the fields leaves alone the revision, which a save may be raising right now.
-    assignment.save(update_fields=["state", "release_cause", "released_at", "reopen_reason"])
+    assignment.save(
+        update_fields=["state", "release_cause", "released_at", "reopen_reason", "fallback_json"]
+    )
 
 
 def release_all(assignments: QuerySet[Assignment], cause: Assignment.Cause) -> None:

@@ -4,10 +4,9 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
-from django.db.models import Q
 
 from annotation.core.errors import ConflictError, ForbiddenError, InvalidError
-from annotation.models import Assignment, Document, Guidelines, Member, Project, Role, User
+from annotation.models import Assignment, Guidelines, Member, Project, Role, User
 from annotation.selectors.guidelines import preset_markdown
 from annotation.services.history import log_event
 from annotation.services.merges import remerge_job
@@ -55,8 +54,7 @@ def update_project(*, project: Project, actor: User, **settings: Any) -> Project
     if changes.get("method") == Project.Method.CONSENSUS:
         adopt_suggested_weights(project)
     if "task" in changes:
-        unmarked = Q(markable_count=0) | ~Q(stage=Document.Stage.READY)
-        open_documents(project, project.documents.filter(unmarked))
+        open_documents(project, project.documents.all())  # With no work yet, none is reviewed.
     if project.merge_settings != merge_settings:
         remerge_job.enqueue(project=project, key="all", actor=actor)
     log_event("changed the settings", actor=actor, project=project, **changes)

@@ -115,8 +115,10 @@ def store_submission(
         layer_json=layer.to_json(),
     )
     assignment.state, assignment.last_active_at = Assignment.State.SUBMITTED, timezone.now()
-    assignment.release_cause, assignment.released_at = "", None
-    assignment.save(update_fields=["state", "last_active_at", "release_cause", "released_at"])
+    assignment.release_cause, assignment.released_at, assignment.fallback_json = "", None, None
+    assignment.save(
+        update_fields=["state", "last_active_at", "release_cause", "released_at", "fallback_json"]
+    )
     settle(document)
     return submission
 

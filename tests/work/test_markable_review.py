@@ -1,18 +1,29 @@
+from datetime import timedelta
+
 import pytest
 
 from annotation.assist import WORD_LISTS
 from annotation.core.errors import ConflictError, InvalidError
 from annotation.core.excerpt import excerpt
+from annotation.core.layer import Layer
 from annotation.core.mention import Mention
+from annotation.merge.adjudication import Action
 from annotation.models import Job, Remark, Role, Submission
+from annotation.selectors.adjudication import applicable
 from annotation.selectors.remarks import open_remarks, quote_remarks
-from annotation.services.assignments import release_assignment, reopen_assignment
-from annotation.services.claims import claim_assignment
+from annotation.services.adjudication import make_decision
+from annotation.services.assignments import (
+    leave_out_member,
+    merge_early,
+    release_assignment,
+    reopen_assignment,
+)
+from annotation.services.claims import claim_assignment, expire_idle_places
 from annotation.services.editor import describe_assignment
 from annotation.services.opening import propose_again
 from annotation.services.projects import update_project
 from annotation.services.reviews import start_review
-from annotation.services.work import submit_assignment
+from annotation.services.work import store_submission, submit_assignment
 from tests.support.factories import (
     annotate,
     assign,
@@ -234,11 +245,11 @@ def test_changing_the_task_sends_bare_texts_the_right_way():
     project = make_project(task="free", spacy_model=WORD_LISTS)
     import_file(project, "a.txt", PLAIN)
     stages = [project.documents.get().stage]
-    for task in ("chains", "free"):
+    for task in ("chains", "free", "chains"):
         update_project(project=project, actor=manager_of(project), task=task)
         run_jobs()
         stages.append(project.documents.get().stage)
-    assert stages == ["ready", "review", "ready"]
+    assert stages == ["ready", "review", "ready", "review"]
 
 
 def test_a_note_in_free_marking_quotes_its_authors_own_mention():
@@ -247,3 +258,70 @@ def test_a_note_in_free_marking_quotes_its_authors_own_mention():
     save(assignment, mark(1, [5, 5]), {"op": "note", "mention": 1, "value": "The cat?"})
     [(_, quoted)] = quote_remarks(list(open_remarks(project)))
     assert quoted == excerpt(assignment.document.current.text, Mention(5, 5))
+
+
+def expire(document, actor):
+    document.assignments.update(last_active_at=document.created_at - timedelta(days=30))
+    expire_idle_places()
+
+
+def release(document, actor):
+    for assignment in document.assignments.filter(is_vote=True):
+        release_assignment(assignment=assignment, actor=actor)
+
+
+def merge_now(document, actor):
+    merge_early(document=document, actor=actor)
+
+
+@pytest.mark.parametrize("give_up", [expire, release, merge_now])
+def test_votes_stand_when_nobody_answers_two_corrections(merged, give_up):
+    correct(merged, mark(90, [6, 6]))
+    correct(merged, {"op": "zero", "token": 0, "value": True}, mark(2, [3, 3]))
+
+    give_up(merged, manager_of(merged.project))
+    run_jobs()
+
+    assert chains(merged) == [["Ana", "her", "her"], ["cat", "It"]]
+    assert merged.merge.annotator_count == 2
+    assert not merged.assignments.filter(fallback_json__isnull=False).exists()
+
+
+def test_a_reopened_vote_can_still_be_left_out(merged):
+    correct(merged, mark(90, [6, 6]))
+    vote = merged.assignments.filter(is_vote=True).first()
+    leave_out_member(member=vote.member, actor=manager_of(merged.project))
+    vote.refresh_from_db()
+    assert (vote.state, vote.fallback_json) == ("released", None)
+
+
+def test_an_imported_vote_follows_a_moved_boundary(project):
+    document = make_document(project)
+    for _ in range(2):
+        member = make_member(project)
+        assignment = document.assignments.create(member=member, kind="outside", is_vote=True)
+        store_submission(assignment, Layer.of([[Mention(2, 3), Mention(5, 5)]]))
+    correct(document, mark(2, [3, 3]))
+    assert chains(document) == [["cat", "It"]]
+
+
+def test_adjudication_follows_a_token_repair(merged):
+    pair, actor = [Mention(0, 0), Mention(5, 5)], manager_of(merged.project)
+    make_decision(document=merged, action=Action.JOIN, mentions=pair, reason="One", actor=actor)
+    correct(merged, {"op": "token", "token": 0, "forms": ["A", "na"]})
+    [decision] = applicable(list(merged.decisions.all()), merged.merge)
+    assert decision.quotes == ["A na", "It"]
+
+
+def test_a_fast_track_vote_with_no_edits_is_asked_about_a_new_pronoun():
+    project = make_project(task="fast_track", language="en")
+    document = make_document(project, "[The cat]1 slept and it purred .")
+    assignment = assign(document, make_member(project))
+    finish(assignment)
+    changed_at = document.changed_at
+
+    correct(document, mark(90, [4, 4]))
+
+    assignment.refresh_from_db()
+    assert assignment.is_unfinished
+    assert document.changed_at > changed_at

@@ -22,7 +22,7 @@ class ProposalForm(forms.ModelForm):
         model = Project
         labels = {
             "spacy_model": "spaCy model",
-            "mark_appositions": "Mark appositions: “Ana, [the mayor]”",
+            "mark_appositions": "Mark appositions: “my aunt, [the mayor]”",
             "mark_predicates": "Mark predicates: “She is [the mayor]”",
             "mark_relative_pronouns": "Mark relative pronouns: “the mayor [who] left”",
             "mark_first_and_second_person": "Mark first and second person: “[I] told [you]”",
