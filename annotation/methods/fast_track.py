@@ -29,7 +29,7 @@ class PronounVotes(NamedTuple):
 
 
 def decided_marks(
-    markables: Sequence[Markable], pronouns: Sequence[Markable], work: Work, *, ambiguous: bool
+    markables: Sequence[Markable], pronouns: Sequence[Markable], work: Work
 ) -> dict[Mention, dict[Mention, str]]:
     """For each decided pronoun. A mark on what is no candidate, or is one no more, is ignored."""
     pronoun_of = {each.id: each.mention for each in pronouns}
@@ -38,7 +38,7 @@ def decided_marks(
     for number, is_set in work.values(NO_ANTECEDENT).items():
         if is_set and number in pronoun_of:
             marks[pronoun_of[number]] = {}
-    for op, mark in [(AMBIGUOUS, MAYBE)] * ambiguous + [(ANTECEDENT, YES)]:
+    for op, mark in ((AMBIGUOUS, MAYBE), (ANTECEDENT, YES)):
         for (number, other), is_set in work.values(op).items():
             pronoun, candidate = pronoun_of.get(number), phrase_of.get(other)
             if is_set and pronoun and candidate and candidate.start < pronoun.start:

@@ -1,6 +1,6 @@
 from dataclasses import fields
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -112,6 +112,14 @@ class Project(MethodOptions):
         return self.name
 
     def clean(self) -> None:
+        if self.uses_scheme and self.task != self.Task.CHAINS:
+            cause = "A scheme of your own needs the task of chaining given markables."
+            raise ValidationError({NON_FIELD_ERRORS: cause})
+        if self.uses_explicit and self.task == self.Task.FREE:
+            cause = (
+                "Explicit near-identity needs given markables, which free marking does not have."
+            )
+            raise ValidationError({NON_FIELD_ERRORS: cause})
         try:
             _ = self.merge_settings
         except InvalidError as error:

@@ -150,6 +150,7 @@ def _require_eligible(member: Member, kind: Kind, document: Document) -> None:
         raise InvalidError("not_eligible", f"{member} can no longer do this work in this project.")
     if document.is_withdrawn:
         raise ConflictError("document_withdrawn", f"{document} is withdrawn. Restore it first.")
+    kind.require_suitable(member, document)
 
 
 def _log(action: str, assignment: Assignment, actor: User) -> None:

@@ -10,6 +10,7 @@ from annotation.models import Assignment, Guidelines, Member, Project, Role, Use
 from annotation.selectors.guidelines import preset_markdown
 from annotation.services.history import log_event
 from annotation.services.merges import remerge_job
+from annotation.services.methods import follow_options, refuse_fixed_options
 from annotation.services.opening import open_documents
 from annotation.services.permissions import require_manager
 from annotation.services.places import lock_document, set_places
@@ -44,6 +45,8 @@ def update_project(*, project: Project, actor: User, **settings: Any) -> Project
         return project
     if "task" in changes and Assignment.objects.filter(member__project=project).exists():
         raise ConflictError("work_has_begun", "The task cannot change once work has begun.")
+    refuse_fixed_options(project, changes)
+    used_explicit = project.uses_explicit
     for name, value in changes.items():
         setattr(project, name, value)
     project.had_suggestions |= project.has_suggestions
@@ -57,6 +60,7 @@ def update_project(*, project: Project, actor: User, **settings: Any) -> Project
         open_documents(project, project.documents.all())  # With no work yet, none is reviewed.
     if project.merge_settings != merge_settings:
         remerge_job.enqueue(project=project, key="all", actor=actor)
+    follow_options(project, used_explicit=used_explicit)
     log_event("changed the settings", actor=actor, project=project, **changes)
     return project
 

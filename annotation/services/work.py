@@ -109,7 +109,7 @@ def store_submission(
         revision=assignment.revision,
         version=document.current,
         guidelines=like.guidelines if like else document.project.guidelines.latest(),
-        asked=like.asked if like else document.project.asked_fields,
+        asked=like.asked if like else KINDS[assignment.kind].asked_fields(document.project),
         is_blind=like.is_blind if like else assignment.is_vote and document.published_at is None,
         result=KINDS[assignment.kind].judge(assignment, layer),
         layer_json=layer.to_json(),

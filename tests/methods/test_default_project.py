@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.core.errors import InvalidError
 from annotation.models import MethodCounts, Role
 from annotation.services.claims import claim_assignment
 from annotation.services.editor import describe_assignment
@@ -26,8 +27,29 @@ def test_no_method_shows_or_costs_anything_until_it_is_turned_on(visit):
     assert not MethodCounts.objects.exists()
 
     form = {"action": "save", "graded_chains": "merged", "uses_scheme": "on", "uses_pairs": "on"}
-    refused = visit(project, "methods/", form | {"fast_track": "on"})
+    refused = visit(project, "methods/", form | {"fast_track": "on", "uses_scheme": ""})
     assert "cannot change once work has begun" in refused.content.decode()
     assert listed(refused) == set()
     saved = visit(project, "methods/", form | {"grades_chains": "on"})
     assert listed(saved) == {"Explicit grades", "Scheme", "Parallel texts"}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"task": "free", "grades_chains": True},
+        {"task": "free", "names_features": True},
+        {"task": "free", "uses_scheme": True},
+        {"task": "fast_track", "uses_scheme": True},
+    ],
+)
+def test_a_method_is_refused_with_a_task_that_it_cannot_serve(settings):
+    with pytest.raises(InvalidError, match="given markables"):
+        make_project(**settings)
+
+
+def test_the_form_checks_a_scheme_against_the_task_chosen_with_it(visit):
+    project, form = make_project(task="fast_track"), {"action": "save", "graded_chains": "merged"}
+    refused = visit(project, "methods/", form | {"uses_scheme": "on", "fast_track": "on"})
+    assert "given markables" in refused.content.decode()
+    assert listed(visit(project, "methods/", form | {"uses_scheme": "on"})) == {"Scheme"}

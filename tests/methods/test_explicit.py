@@ -8,7 +8,7 @@ from annotation.models import Assignment, Role
 from annotation.services.assignments import assign_document, reopen_assignment
 from annotation.services.claims import claim_assignment, skip_assignment
 from annotation.services.editor import describe_assignment
-from annotation.services.methods import choose_methods
+from annotation.services.projects import update_project
 from tests.support.factories import (
     annotate,
     make_document,
@@ -107,6 +107,45 @@ def test_a_blind_annotator_never_grades_nor_hears_of_it(project):
             assign_document(document=document, member=member, kind=kind, actor=manager_of(project))
 
 
+def test_an_annotator_who_becomes_a_reviewer_gets_nothing_that_they_annotated(project):
+    manager = manager_of(project)
+    update_project(project=project, actor=manager, names_features=True)
+    document = merge(project)
+    member = make_member(project, Role.REVIEWER, document.assignments.first().member.user)
+    assert claim(project, member) is None
+    for kind in ("grading", "features"):
+        with pytest.raises(InvalidError, match="has annotated"):
+            assign_document(document=document, member=member, kind=kind, actor=manager)
+
+
+def test_nobody_grades_a_document_whose_merged_degrees_they_have_seen(project):
+    manager, reviewer = manager_of(project), make_member(project, Role.REVIEWER)
+    update_project(project=project, actor=manager, names_features=True)
+    by_hand = {"document": merge(project), "member": reviewer, "actor": manager}
+    grading = claim(project, reviewer)
+    with pytest.raises(InvalidError, match="still grading"):
+        assign_document(**by_hand, kind="features")
+    finish(grading, *WORK)
+    finish(claim(project, reviewer), grade(5, 4, None, "role")[1])
+    with pytest.raises(InvalidError, match="seen the merge's degrees"):
+        reopen_assignment(assignment=grading, actor=manager)
+    Assignment.objects.filter(pk=grading.pk).update(state="released", release_cause="expired")
+    assert claim(project, reviewer) is None
+    with pytest.raises(InvalidError, match="seen the merge's degrees"):
+        assign_document(**by_hand, kind="grading")
+
+
+def test_the_api_changes_the_methods_by_the_same_rules(project, client):
+    finish(claim(project), *WORK)
+    merge(project)
+    client.force_login(manager_of(project))
+    url = f"/api/v1/projects/{project.slug}/"
+    before = client.get(f"{url}corpus.jsonl")["ETag"]
+    assert client.patch(url, {"graded_chains": "merged"}, "application/json").status_code == 409
+    assert client.patch(url, {"grades_chains": False}, "application/json").status_code == 200
+    assert client.get(f"{url}corpus.jsonl")["ETag"] != before
+
+
 def test_one_reviewer_has_a_document_until_they_skip_it(project):
     first, second = (make_member(project, Role.REVIEWER) for _ in range(2))
     assignment = claim(project, first)
@@ -119,14 +158,14 @@ def test_one_reviewer_has_a_document_until_they_skip_it(project):
 
 
 def test_merged_chains_are_graded_without_their_degrees(project):
-    project = choose_methods(project=project, actor=manager_of(project), graded_chains="merged")
+    project = update_project(project=project, actor=manager_of(project), graded_chains="merged")
     assert claim(project) is None
     merge(project)
     task = describe_assignment(claim(project))["task"]
     assert task["chains"] == [[1, 3], [4, 5]]
     assert task.keys() == {"chains", "degrees", "features", "types"}
     with pytest.raises(ConflictError):
-        choose_methods(project=project, actor=manager_of(project), graded_chains="imported")
+        update_project(project=project, actor=manager_of(project), graded_chains="imported")
 
 
 def test_the_dashboard_sets_explicit_against_implicit(project, visit, download):
@@ -163,7 +202,7 @@ def test_the_dashboard_sets_explicit_against_implicit(project, visit, download):
 
 def test_features_are_named_only_where_the_merge_found_near_identity(project, visit, download):
     manager = manager_of(project)
-    project = choose_methods(
+    project = update_project(
         project=project, actor=manager, grades_chains=False, names_features=True
     )
     document = merge(project)

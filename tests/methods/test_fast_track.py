@@ -8,7 +8,7 @@ from annotation.core.errors import ConflictError, InvalidError
 from annotation.core.layer import Layer
 from annotation.models import Assignment
 from annotation.services.editor import describe_assignment
-from annotation.services.methods import choose_methods
+from annotation.services.projects import update_project
 from tests.support.factories import (
     assign,
     make_document,
@@ -59,18 +59,26 @@ def test_only_pronouns_are_visited_and_nothing_hints_at_an_answer(project):
 
 def test_a_project_can_list_its_own_pronouns_until_work_begins(project):
     manager = manager_of(project)
-    project = choose_methods(project=project, actor=manager, pronoun_words="SHE, nobody")
+    project = update_project(project=project, actor=manager, pronoun_words="SHE, nobody")
     assert [each[0] for each in describe_assignment(take(project))["task"]["pronouns"]] == [3, 6]
     with pytest.raises(ConflictError):
-        choose_methods(project=project, actor=manager, pronoun_words="")
+        update_project(project=project, actor=manager, pronoun_words="")
 
 
-@pytest.mark.parametrize("edit", [mark(5), mark(4), mark(1, mention=2), mark(1, "ambiguous")])
+@pytest.mark.parametrize("edit", [mark(5), mark(4), mark(1, mention=2)])
 def test_a_mark_that_is_not_allowed_decides_nothing(project, edit):
-    project = choose_methods(project=project, actor=manager_of(project), allow_ambiguous=False)
     with pytest.raises(InvalidError) as refusal:
         finish(take(project), edit, NO_ANTECEDENT)
     assert refusal.value.details["mentions"] == [3]
+
+
+def test_ambiguity_is_allowed_or_not_for_all_the_work(project):
+    manager = manager_of(project)
+    project = update_project(project=project, actor=manager, allow_ambiguous=False)
+    with pytest.raises(InvalidError, match="must be one of"):
+        finish(take(project), mark(1, "ambiguous"))
+    with pytest.raises(ConflictError, match="marks cannot change"):
+        update_project(project=project, actor=manager, allow_ambiguous=True)
 
 
 def test_the_merge_is_partial_in_every_export_and_on_every_page(merged, download, visit):

@@ -11,8 +11,8 @@ from annotation.models import Pair
 from annotation.services.assignments import reopen_assignment
 from annotation.services.documents import withdraw_document
 from annotation.services.editor import describe_assignment
-from annotation.services.methods import choose_methods
 from annotation.services.pairs import pair_documents, tie_entities, unpair_documents
+from annotation.services.projects import update_project
 from tests.support.factories import (
     annotate,
     assign,
@@ -73,9 +73,9 @@ def test_an_annotator_gets_the_translation_s_words_and_nothing_else(project):
     assert translation.pop("alignment") == [[0, 4, 0, 3], [5, 8, 4, 7]]
     assert translation.keys() == {"language", "tokens", "gaps", "sentences", "paragraphs", "turns"}
     assert translation["tokens"][:3] == ["The", "<crew>", "left"]
-    choose_methods(project=project, actor=manager, shows_translation=False)
+    update_project(project=project, actor=manager, shows_translation=False)
     assert task() == {}
-    choose_methods(project=project, actor=manager, shows_translation=True)
+    update_project(project=project, actor=manager, shows_translation=True)
     withdraw_document(document=pair.first, actor=manager)
     assert task() == {}
 

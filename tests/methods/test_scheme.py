@@ -1,11 +1,13 @@
 import pytest
 
 from annotation.core.errors import InvalidError
+from annotation.core.layer import Layer
 from annotation.core.scheme import Field
 from annotation.methods.presets import PRESETS
 from annotation.services.editor import describe_assignment
-from annotation.services.methods import choose_methods
+from annotation.services.projects import update_project
 from annotation.services.scheme import add_field, add_preset, retire_field, revise_field
+from annotation.services.work import store_submission
 from tests.support.factories import (
     assign,
     make_document,
@@ -121,6 +123,14 @@ def test_those_who_were_never_asked_do_not_vote_against_a_new_flag(project, down
     assert attributes(download(project)) == {8: {"generic": "yes"}}
 
 
+def test_work_that_never_saw_the_scheme_was_asked_nothing(project):
+    asked = submit(take(project), CHAINS).asked
+    elsewhere = take(project)
+    elsewhere.kind = "outside"
+    assert "status" in asked
+    assert store_submission(elsewhere, Layer()).asked == []
+
+
 def test_changing_the_scheme_loses_nothing_saved_or_still_to_be_sent(project, download):
     by_manager = {"project": project, "actor": manager_of(project)}
     drafts = [take(project) for _ in range(5)]
@@ -128,7 +138,7 @@ def test_changing_the_scheme_loses_nothing_saved_or_still_to_be_sent(project, do
     save(drafts[0], *edits)
     revise_field(**by_manager, name="linktype", label="Type", help="", values=["same", "other"])
     retire_field(**by_manager, name="bridging:part")
-    choose_methods(**by_manager, uses_scheme=False)
+    update_project(**by_manager, uses_scheme=False)
     for draft in drafts:
         draft.refresh_from_db()
         assert all(field["is_retired"] for field in describe_assignment(draft)["task"]["scheme"])

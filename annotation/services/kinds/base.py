@@ -65,6 +65,14 @@ class Kind(ABC):
         """What the author is told on submitting."""
         return None
 
+    def asked_fields(self, project: Project) -> list[str]:
+        """The fields of the project's scheme that this work is offered now."""
+        return []
+
+    def require_suitable(self, member: Member, document: Document) -> None:
+        """Refuses if the member's other work on the document rules this work out."""
+        return
+
     def require_reopenable(self) -> None:
         """Refuses if submitted work of this kind cannot be taken up again."""
         return

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.core.edits import NOTE, Op, Work
+from annotation.core.errors import InvalidError
 from annotation.core.layer import Layer
 from annotation.methods import explicit
 from annotation.methods.anchors import carry_layer
@@ -21,6 +22,8 @@ from annotation.services.merges import mark_changed
 
 class Review(Kind):
     claimed_by = (Role.REVIEWER,)
+    barred_by: ClassVar[Q]  # The reviewer's other assignments on a document that rule this out.
+    bar_reason: ClassVar[str]
 
     @abstractmethod
     def steps(self, assignment: Assignment, work: Work) -> list[Step]:
@@ -28,6 +31,10 @@ class Review(Kind):
 
     def has_room(self, document: Document) -> bool:
         return unreviewed_documents(document.project, self.name).filter(pk=document.pk).exists()
+
+    def require_suitable(self, member: Member, document: Document) -> None:
+        if member.assignments.filter(self.barred_by, document=document).exists():
+            raise InvalidError("not_eligible", f"{member} {self.bar_reason} {document}.")
 
     def progress(self, assignment: Assignment, work: Work) -> tuple[int, int]:
         steps = self.steps(assignment, work)
@@ -37,10 +44,9 @@ class Review(Kind):
         mark_changed(submission.assignment.document)
 
     def waiting(self, member: Member) -> QuerySet[Document]:
-        declined = member.assignments.filter(document=OuterRef("pk"), kind=self.name).exclude(
-            release_cause__in=Assignment.RECLAIMABLE
-        )
-        return unreviewed_documents(member.project, self.name).filter(~Exists(declined))
+        declined = Q(kind=self.name) & ~Q(release_cause__in=Assignment.RECLAIMABLE)
+        ruled_out = member.assignments.filter(declined | self.barred_by, document=OuterRef("pk"))
+        return unreviewed_documents(member.project, self.name).filter(~Exists(ruled_out))
 
     def decided_steps(self, assignment: Assignment, work: Work) -> list[Step]:
         steps = self.steps(assignment, work)
@@ -54,6 +60,8 @@ class Grading(Review):
 
     name = GRADING
     label = "Explicit grading"
+    barred_by = Q(is_vote=True) | Q(kind=FEATURES)
+    bar_reason = "has annotated, or seen the merge's degrees of,"
 
     def offer(self, member: Member) -> Document | None:
         return self.waiting(member).first() if member.project.grades_chains else None
@@ -83,6 +91,8 @@ class Grading(Review):
 class Features(Review):
     name = FEATURES
     label = "Naming features"
+    barred_by = Q(is_vote=True) | Q(kind=GRADING, state__in=Assignment.UNFINISHED)
+    bar_reason = "has annotated, or is still grading,"
 
     def offer(self, member: Member) -> Document | None:
         waiting = self.waiting(member) if member.project.names_features else ()

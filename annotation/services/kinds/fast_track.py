@@ -19,8 +19,7 @@ class FastTrack(Vote):
     label = "Fast-track pronouns"
 
     def ops(self, project: Project) -> list[Op]:
-        # With "ambiguous" turned off, an editor that was opened before must still be able to save.
-        return [ANTECEDENT, NO_ANTECEDENT, AMBIGUOUS, NOTE, WRONG]
+        return [ANTECEDENT, NO_ANTECEDENT, NOTE, WRONG, *[AMBIGUOUS] * project.allow_ambiguous]
 
     def describe(self, assignment: Assignment) -> dict[str, Any]:
         text = working_version(assignment).text
@@ -48,5 +47,4 @@ def _pronouns(assignment: Assignment) -> list[Markable]:
 
 
 def _marks(assignment: Assignment, pronouns: list[Markable], work: Work) -> Marks:
-    markables, project = working_version(assignment).markables, assignment.document.project
-    return decided_marks(markables, pronouns, work, ambiguous=project.allow_ambiguous)
+    return decided_marks(working_version(assignment).markables, pronouns, work)

@@ -15,6 +15,9 @@ class WithScheme(Kind):
     def ops(self, project: Project) -> list[Op]:
         return [*super().ops(project), *(field.op for field in project.scheme)]  # type: ignore[safe-super]
 
+    def asked_fields(self, project: Project) -> list[str]:
+        return project.asked_fields
+
     def describe(self, assignment: Assignment) -> dict[str, Any]:
         project, described = assignment.document.project, super().describe(assignment)
         if not project.scheme:

@@ -25,14 +25,14 @@ def edits(assignment, random):
 
 def _add_scheme_and_pair(slug):
     from annotation.models import Project
-    from annotation.services.methods import choose_methods
     from annotation.services.pairs import pair_documents
+    from annotation.services.projects import update_project
     from annotation.services.scheme import add_preset
     from tests.support.factories import manager_of
 
     project = Project.objects.get(slug=slug)
     actor, (first, second) = manager_of(project), project.documents.all()
-    choose_methods(project=project, actor=actor, uses_scheme=True, uses_pairs=True)
+    update_project(project=project, actor=actor, uses_scheme=True, uses_pairs=True)
     for preset in ("np4e", "bridging"):
         add_preset(project=project, preset=preset, actor=actor)
     pair_documents(first=first, second=second, languages=("en", "ca"), actor=actor)

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
 from annotation.core.errors import ConflictError
 from annotation.models import Project, Role
-from annotation.services.methods import choose_methods
+from annotation.services.projects import update_project
 
 
 class MethodsForm(forms.ModelForm):
@@ -33,10 +33,14 @@ class MethodsForm(forms.ModelForm):
         initial = {"fast_track": project.is_partial}
         super().__init__(data, instance=copy, initial=initial, label_suffix="")
 
+    def clean(self) -> None:
+        """The model checks its options against the task, so it must have the new one."""
+        if "fast_track" in self.changed_data:
+            is_on = self.cleaned_data["fast_track"]
+            self.instance.task = Project.Task.FAST_TRACK if is_on else Project.Task.CHAINS
+
     def settings(self) -> dict[str, Any]:
-        settings = dict(self.cleaned_data)
-        task = Project.Task.FAST_TRACK if settings.pop("fast_track") else Project.Task.CHAINS
-        return settings | ({"task": task} if "fast_track" in self.changed_data else {})
+        return {name: getattr(self.instance, name) for name in ("task", *self.Meta.fields)}
 
 
 @project_page
@@ -56,7 +60,7 @@ class Methods(ProjectPage):
         form = MethodsForm(self.request.POST, project=self.project)
         if form.is_valid():
             try:
-                choose_methods(project=self.project, actor=self.user, **form.settings())
+                update_project(project=self.project, actor=self.user, **form.settings())
             except ConflictError as error:
                 form.add_error(None, error.message)
         if form.errors:
