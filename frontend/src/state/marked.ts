@@ -1,7 +1,7 @@
 import type { Assignment, Mention } from "./assignment";
 
 /**
- * An assignment from paragraphs such as `[[Her:ana] brother:ben] waved .`, with tokens parted by
+ * An assignment from paragraphs such as `[[Her:woman] brother:man] waved .`, with tokens parted by
  * spaces. The labels after the colons become `task.reference`.
  */
 export function assignmentFrom(paragraphs: readonly string[]): Assignment {

@@ -1,20 +1,20 @@
-/** The tutorial's text. In `[her:ana]`, "her" is a mention of the entity "ana". */
+/** The tutorial's text. In `[her:woman]`, "her" is a mention of the entity "woman". */
 export const STORY = [
-  "[Ana:ana] bought [a bicycle:bicycle] . [She:ana] rode [it:bicycle] to [the station:station] .",
-  "[[Her:ana] brother:brother] was waiting [there:station] with [a bicycle:other] too . " +
+  "[The postwoman:woman] bought [a bicycle:bicycle] . [She:woman] rode [it:bicycle] to [the station:station] .",
+  "[[Her:woman] brother:brother] was waiting [there:station] with [a bicycle:other] too . " +
     "[He:brother] had borrowed [it:other] from [a neighbour:neighbour] .",
-  "[The two cyclists:both] set off . By noon , [Ana:ana] was far ahead of [him:brother] .",
+  "[The two cyclists:both] set off . By noon , [the postwoman:woman] was far ahead of [him:brother] .",
 ];
 
 /** One for each mention. `{N}` is drawn as a key, and `{#}` as the digit of the right entity. */
 export const LESSONS = [
-  "The highlighted words are a mention: they stand for someone or something. Nobody has been mentioned yet, so Ana is a new entity. Press {N}.",
-  "The editor has moved on by itself. The bicycle is not Ana, so it is a new entity too. Press {N}.",
-  "“She” is Ana: the same person, so the same entity. Ana has a digit, in the list and above her name. Press {#}.",
+  "The highlighted words are a mention: they stand for someone or something. Nobody has been mentioned yet, so the postwoman is a new entity. Press {N}.",
+  "The editor has moved on by itself. The bicycle is not the postwoman, so it is a new entity too. Press {N}.",
+  "“She” is the postwoman: the same person, so the same entity. She has a digit, in the list and in the text. Press {#}.",
   "What did she ride? The digits have changed, because the entity mentioned last is always 1. Press {#}.",
   "Your turn. Has the station been mentioned before?",
   "Mentions can hold other mentions. The outer one comes first: “Her brother” is a new person.",
-  "Now the inner one, “Her”. The mouse works too: click “Ana” or “She” in the text, or her row in the list.",
+  "Now the inner one, “Her”. The mouse works too: click “The postwoman” or “She” in the text, or her row in the list.",
   "In a long text, an entity can drop off the list. To find one, press {/}, type “sta” and press {Enter}.",
   "The same words need not be the same entity. This is another bicycle, so it is new.",
   "Who had borrowed something? If you slip, {Z} undoes a decision, as many times as you like.",
