@@ -32,7 +32,7 @@ class ProjectAdmin(admin.ModelAdmin):
     fieldsets = [
         (None, {"fields": ["name", "slug", "language", "task", "annotators_per_document"]}),
         ("Guidelines", {"fields": ["preset"]}),
-        ("Merge", {"fields": MERGE_FIELDS, "classes": ["collapse"]}),
+        ("Merge", {"fields": [*MERGE_FIELDS], "classes": ["collapse"]}),
     ]
     prepopulated_fields = {"slug": ["name"]}
     list_display = ["name", "slug", "merged", "created_at"]

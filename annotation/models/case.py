@@ -20,7 +20,7 @@ class CaseIndex(models.Model):
 
 
 class Case(models.Model):
-    """A finding in a merged document, stored with its words so that a list loads no text."""
+    """An observation in a merged document, stored with its words so that a list loads no text."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="cases", db_index=False)
     document = models.ForeignKey(Document, models.CASCADE, related_name="cases")

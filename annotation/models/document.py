@@ -4,12 +4,11 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from annotation.core.checks import MAX_DOC_KEY
 from annotation.core.layer import Layer
 from annotation.core.markable import Markable
 from annotation.core.text import Text
 from annotation.models.project import Batch, Project
-
-MAX_DOC_KEY_LENGTH = 500
 
 
 class DocumentQuerySet(models.QuerySet["Document"]):
@@ -49,7 +48,7 @@ class Document(models.Model):
     batch = models.ForeignKey(
         Batch, models.SET_NULL, null=True, blank=True, related_name="documents"
     )
-    doc_key = models.CharField(max_length=MAX_DOC_KEY_LENGTH)
+    doc_key = models.CharField(max_length=MAX_DOC_KEY)
     fingerprint = models.CharField(max_length=64, help_text="Of the words as they were imported.")
     language = models.CharField(max_length=35, blank=True)
     genre = models.CharField(max_length=50, blank=True)
@@ -67,8 +66,9 @@ class Document(models.Model):
     taken = models.PositiveSmallIntegerField(default=0)
     submitted = models.PositiveSmallIntegerField(default=0)
     has_room = models.GeneratedField(
-        expression=Q(
-            stage=Stage.READY, purpose=Purpose.CORPUS, is_withdrawn=False, taken__lt=F("places")
+        expression=models.ExpressionWrapper(
+            Q(stage=Stage.READY, purpose=Purpose.CORPUS, is_withdrawn=False, taken__lt=F("places")),
+            models.BooleanField(),
         ),
         output_field=models.BooleanField(),
         db_persist=True,

@@ -1,4 +1,5 @@
 from dataclasses import fields
+from typing import TYPE_CHECKING, Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -7,8 +8,10 @@ from django.db import models
 from annotation.assist import MarkableOptions
 from annotation.core.errors import InvalidError
 from annotation.merge import MergeSettings
-from annotation.models.fields import ShareField
 from annotation.models.method_options import MethodOptions
+
+if TYPE_CHECKING:
+    from annotation.models.member import Member
 
 MIN_ANNOTATORS = 2
 
@@ -74,13 +77,19 @@ class Project(MethodOptions):
         help_text="How a mention's score is read from its links. “printed” calls even unanimous "
         "links weak.",
     )
-    link_threshold = ShareField(
-        default="2/5", help_text="A link is kept when at least this share of annotators has it."
+    # Text such as "2/5", which `clean` checks: scores land right on these, so floats will not do.
+    link_threshold = models.CharField(
+        max_length=12,
+        default="2/5",
+        help_text="A link is kept when at least this share of annotators has it.",
     )
-    weak_threshold = ShareField(
-        default="1/4", help_text="A score up to this is degree 1, weak near-identity."
+    weak_threshold = models.CharField(
+        max_length=12,
+        default="1/4",
+        help_text="A score up to this is degree 1, weak near-identity.",
     )
-    strong_threshold = ShareField(
+    strong_threshold = models.CharField(
+        max_length=12,
         default="1/2",
         help_text="A score up to this is degree 2, strong near-identity. Above it is identity.",
     )
@@ -177,7 +186,7 @@ class Batch(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=100)
-    annotators = models.ManyToManyField(
+    annotators: "models.ManyToManyField[Member, Any]" = models.ManyToManyField(
         "Member",
         blank=True,
         related_name="batches",

@@ -26,7 +26,7 @@ class CaseKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Observation:
     """`mention` is shown with `other`. `votes` are those of the link between the two."""
 
     kind: CaseKind
@@ -48,7 +48,7 @@ class Survey:
         self.needed = votes_needed(settings.link_threshold, len(layers))
         self._column = {mention: column for column, mention in enumerate(self.votes.mentions)}
 
-    def near_identity(self) -> Iterator[Finding]:
+    def near_identity(self) -> Iterator[Observation]:
         """Each mention of degree 1 or 2, with the nearest earlier one that people disagree on."""
         for entity in self.merged.entities:
             labels = self.votes.labels[:, [self._column[mention] for mention in entity]]
@@ -60,7 +60,7 @@ class Survey:
                     other = entity[disputed[-1] if disputed.size else votes.argmin()]
                     yield self._link(CaseKind.NEAR_IDENTITY, mention, other)
 
-    def fusions(self) -> Iterator[Finding]:
+    def fusions(self) -> Iterator[Observation]:
         if self.settings.method != "paper":
             return
         for first, second, links in find_fusions(self.votes.marked_by(self.needed), self.needed):
@@ -71,7 +71,7 @@ class Survey:
             for earlier, later in links:
                 yield self._link(CaseKind.FUSION, later, earlier, remark)
 
-    def near_misses(self) -> Iterator[Finding]:
+    def near_misses(self) -> Iterator[Observation]:
         """Mentions with one head, which different people gave different boundaries."""
         marked = self.votes.marked
         if marked.all():
@@ -91,9 +91,9 @@ class Survey:
                     f"{count} marked “{self.text.quote(mention)}”"
                     for mention, count in zip(pair, counts, strict=True)
                 )
-                yield Finding(CaseKind.NEAR_MISS, *pair, votes=counts[0], remark=f"{remark}.")
+                yield Observation(CaseKind.NEAR_MISS, *pair, votes=counts[0], remark=f"{remark}.")
 
-    def method_differences(self, rival: Layer) -> Iterator[Finding]:
+    def method_differences(self, rival: Layer) -> Iterator[Observation]:
         """Against the other method's merge: the link at each seam that only one of them has."""
         rival_method = "consensus" if self.settings.method == "paper" else "paper"
         sides = (self.merged, self.settings.method), (rival, rival_method)
@@ -109,7 +109,7 @@ class Survey:
 
     def unsteady_references(
         self, segments: Sequence[int], layers: Sequence[Layer]
-    ) -> list[Finding]:
+    ) -> list[Observation]:
         """Disputed links from one topic segment to another. `segments` are their first tokens."""
         steps = {step for layer in layers for entity in layer.entities for step in pairwise(entity)}
         crossing = (
@@ -117,8 +117,12 @@ class Survey:
             for earlier, later in sorted(steps, key=lambda step: tuple(map(text_order, step)))
             if bisect_right(segments, earlier.start) != bisect_right(segments, later.start)
         )
-        return [finding for finding in crossing if finding.votes < self.votes.annotators]
+        return [
+            observation for observation in crossing if observation.votes < self.votes.annotators
+        ]
 
-    def _link(self, kind: CaseKind, mention: Mention, other: Mention, remark: str = "") -> Finding:
+    def _link(
+        self, kind: CaseKind, mention: Mention, other: Mention, remark: str = ""
+    ) -> Observation:
         votes = len(self.votes.voters(mention, other))
-        return Finding(kind, mention, other, votes, self.merged.grades.get(mention), remark)
+        return Observation(kind, mention, other, votes, self.merged.grades.get(mention), remark)

@@ -56,7 +56,7 @@ def _first_errors(
     """One of each degree, so that a single long text does not fill the list of examples."""
     errors, entity_of = {}, key.entity_of
     for mention, degree, result in outcomes(key, response):
-        if result != "right" and degree in degrees and degree not in errors:
+        if result != "right" and degree is not None and degree in degrees and degree not in errors:
             entity = key.entities[entity_of[mention]]
             words = excerpt(text, entity[entity.index(mention) - 1], mention)
             errors[degree] = {"doc_key": text.doc_key, "result": result, "excerpt": words}

@@ -2,7 +2,7 @@
 
 from importlib import resources
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from markdown_it import MarkdownIt
 
 from annotation.models import Project
@@ -21,7 +21,7 @@ def preset_markdown(name: str) -> str:
 
 
 def render_markdown(markdown: str) -> SafeString:
-    return mark_safe(_markdown.render(markdown))
+    return SafeString(_markdown.render(markdown))
 
 
 def guidelines_html(project: Project) -> SafeString:

@@ -22,6 +22,7 @@ RANKINGS = {
 
 def get_report(project: Project, name: str) -> dict[str, Any]:
     """One of `REPORTS`, with when it was worked out and whether newer figures are coming."""
+    data: dict[str, Any]
     if name == "documents":
         rows = ranked_documents(project)
         data = {"documents": [{"doc_key": row["doc_key"]} | row["figures"] for row in rows]}

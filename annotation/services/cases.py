@@ -10,7 +10,7 @@ from annotation.core.excerpt import excerpt
 from annotation.core.spacing import display_gaps
 from annotation.merge import METHODS, merge_layers
 from annotation.models import Case, CaseIndex, Document, Job, Merge, Project
-from annotation.reports.cases import Finding, Survey
+from annotation.reports.cases import Observation, Survey
 from annotation.selectors.adjudication import submissions_of
 from annotation.selectors.cases import mention_key, search_form, unindexed_documents, weights_digest
 from annotation.services.jobs import SLOW, Progress, job_kind
@@ -45,17 +45,17 @@ def _index(merge: Merge, project: Project, weights: str) -> None:
         Case(
             project=project,
             document_id=merge.document_id,
-            kind=finding.kind,
-            degree=finding.grade and finding.grade.degree,
-            score=finding.grade and finding.grade.score,
-            votes=finding.votes,
+            kind=observation.kind,
+            degree=observation.grade and observation.grade.degree,
+            score=float(observation.grade.score or 0) if observation.grade else None,
+            votes=observation.votes,
             annotator_count=merge.annotator_count,
-            words=search_form(f"{text.quote(finding.other)} {text.quote(finding.mention)}"),
-            mention=mention_key(finding.mention),
-            remark=finding.remark,
-            excerpt=excerpt(text, finding.other, finding.mention, gaps=gaps),
+            words=search_form(f"{text.quote(observation.other)} {text.quote(observation.mention)}"),
+            mention=mention_key(observation.mention),
+            remark=observation.remark,
+            excerpt=excerpt(text, observation.other, observation.mention, gaps=gaps),
         )
-        for finding in _findings(merge)
+        for observation in _observations(merge)
     ]
     with transaction.atomic():
         documents = Document.objects.merged().select_for_update(of=["self"], no_key=True)
@@ -66,7 +66,7 @@ def _index(merge: Merge, project: Project, weights: str) -> None:
             CaseIndex(document=document, merge=merge, weights=weights).save()
 
 
-def _findings(merge: Merge) -> list[Finding]:
+def _observations(merge: Merge) -> list[Observation]:
     submissions = submissions_of(merge)
     layers = [submission.layer for submission in submissions]
     weights = [Fraction(submission.assignment.member.weight) for submission in submissions]

@@ -1,8 +1,7 @@
 """Merging a document's submissions."""
 
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.db import transaction
 from django.db.models import F
@@ -20,7 +19,7 @@ from annotation.services.reports import queue_report
 class Inputs(NamedTuple):
     """All that decides a merge's result."""
 
-    version_id: int | None
+    version_id: int
     submission_ids: list[int]
     settings: MergeSettings
     weights: list[str] | None
@@ -101,7 +100,7 @@ def _present_inputs(document: Document) -> Inputs:
     weights = dict(votes.values_list("pk", "assignment__member__weight"))
     is_weighted = document.project.method == Project.Method.CONSENSUS
     return Inputs(
-        version_id=document.version_id,
+        version_id=cast(int, document.version_id),
         submission_ids=list(weights),
         settings=document.project.merge_settings,
         weights=list(weights.values()) if is_weighted else None,
@@ -115,7 +114,7 @@ def _stored_inputs(merge: Merge) -> Inputs:
 
 def _compute(document: Document, inputs: Inputs) -> Merge:
     submissions = Submission.objects.filter(pk__in=inputs.submission_ids).order_by("pk")
-    weights: Sequence[Fraction] | None = inputs.weights and list(map(Fraction, inputs.weights))
+    weights = list(map(Fraction, inputs.weights)) if inputs.weights else None
     merged = merge_layers([each.layer for each in submissions], inputs.settings, weights)
     layer = merged.layer
     # Read after the submissions, so that it has every field which they use.

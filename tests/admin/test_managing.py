@@ -61,8 +61,8 @@ def test_making_a_project(client):
 @pytest.mark.parametrize(
     ("field", "value", "message"),
     [
-        ("link_threshold", "1/0", "Write a fraction"),
-        ("link_threshold", "7/5", "between 0 and 1"),
+        ("link_threshold", "1/0", "must be a fraction"),
+        ("link_threshold", "7/5", "at most 1"),
         ("link_threshold", "0", "must be above 0"),
         ("link_threshold", "", "required"),
         ("weak_threshold", "3/4", "between 0 and the strong threshold"),

@@ -14,7 +14,6 @@ from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
 from annotation.agreement import ratio
 from annotation.models import Job, Project
 from annotation.reports.measures import scores_table
-from annotation.reports.measures import scores_table
 from annotation.reports.table import COUNT, PERCENT, SCORE, Column, Table
 from annotation.selectors.corpus import View
 from annotation.services.evaluations import delete_evaluation, evaluation_job, start_evaluation
