@@ -64,7 +64,10 @@ def test_a_failed_job_shows_its_cause_and_can_be_tried_again(any_server):
     assert "documents.jsonl, line 1" in shown
     assert 'value="retry"' in shown
 
-    manager.act(page, "retry", job=job["id"])
-    assert manager.wait_for_job(job["id"])["error"] == job["error"]
+    # A bad file stays bad, so the job that is tried again is one that a crash stopped.
+    crashed = {"kind": "remerge", "queue": "slow", "state": "failed", "error": job["error"]}
+    job_id = any_server.call(lambda: Project.objects.get(slug=slug).jobs.create(**crashed).pk)
+    manager.act(page, "retry", job=job_id)
+    assert manager.wait_for_job(job_id)["state"] == "done"
     latest = any_server.call(lambda: Event.objects.filter(project__slug=slug).first().action)
     assert latest == "retried a job"
