@@ -6,6 +6,8 @@ VENV := .venv
 TOOLS := $(VENV)/tools
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH):$(CURDIR)/$(TOOLS)/bin
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
+# The tests start many processes, and each would compile the whole app again.
+unexport PYTHONDONTWRITEBYTECODE
 
 PIP := $(VENV)/bin/python -m pip install --quiet
 # Through env, since make itself would look for npm on the PATH that it was started with.
