@@ -53,3 +53,8 @@ class Job(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.state in self.PENDING
+
+    @property
+    def can_be_retried(self) -> bool:
+        """Not after bad input: the file has been deleted, and would fail alike."""
+        return self.state == self.State.FAILED and "problems" not in self.error["details"]

@@ -4,7 +4,7 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from annotation.core.errors import InvalidError
+from annotation.core.errors import ConflictError, InputError, InvalidError, Problem
 from annotation.models import Job
 from annotation.services.jobs import SLOW, job_kind, resend_due_jobs, retry_job, run_job
 from annotation.services.jobs.queue import JOB_KINDS
@@ -61,11 +61,18 @@ def test_jobs_waiting_under_one_key_are_one_job(enqueue):
 
 
 def test_a_refusal_fails_the_job_with_its_cause_and_it_can_be_retried(enqueue):
-    job = run(enqueue(failing(InvalidError("bad_file", "Line 3 is broken."))))
-    assert (job.state, job.error["message"]) == ("failed", "Line 3 is broken.")
+    job = run(enqueue(failing(InvalidError("no_model", "Install a model."))))
+    assert (job.state, job.error["message"]) == ("failed", "Install a model.")
     job_kind("trial", queue=SLOW)(lambda job, progress: None)
     retry_job(job=job, actor=manager_of(job.project))
     assert (run(job).state, job.error) == ("done", None)
+
+
+def test_a_job_that_failed_on_a_bad_file_keeps_its_cause(enqueue):
+    job = run(enqueue(failing(InputError(Problem("bad_json", "Not JSON.", "a.jsonl", 3)))))
+    with pytest.raises(ConflictError):
+        retry_job(job=job, actor=manager_of(job.project))
+    assert run(job).error["message"] == "a.jsonl, line 3: Not JSON."
 
 
 def test_a_passing_fault_is_tried_again_when_the_lease_ends_but_not_for_ever(enqueue):

@@ -98,8 +98,10 @@ def retry_job(*, job: Job, actor: User) -> None:
     failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED)
     # It gives up its key, which a newer job may be waiting under.
     fresh = {"key": "", "attempts": 0, "done": 0, "error": None, "finished_at": None}
-    if not failed.update(state=Job.State.QUEUED, sent_at=timezone.now(), **fresh):
-        raise ConflictError("job_not_failed", "Only a failed job can be tried again.")
+    if not job.can_be_retried or not failed.update(
+        state=Job.State.QUEUED, sent_at=timezone.now(), **fresh
+    ):
+        raise ConflictError("cannot_retry", "This job has not failed, or failed on a bad file.")
     log_event("retried a job", actor=actor, project=job.project, job=job.pk)
     transaction.on_commit(partial(_send, job.pk, job.queue))
 
