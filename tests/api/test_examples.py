@@ -20,7 +20,7 @@ def test_the_examples_do_what_the_page_says(server, tmp_path, monkeypatch, capfd
     if not shutil.which("curl"):
         pytest.skip("No curl here. To get it: apt-get install curl")
     manager, annotator = server.manager(), server.user()
-    for name, she in (("ana", 0), ("bo", 0), ("cy", 2)):
+    for name, she in (("first", 0), ("second", 0), ("third", 2)):
         words = ["Ana", "thanked", "Eva", "before", "she", "left"]
         clusters = [[[she, she], [4, 4]], [[2 - she, 2 - she]]]
         document = {"doc_key": "thanks", "sentences": [words], "clusters": clusters}
