@@ -26,7 +26,7 @@ def test_the_options_and_limits_are_current():
 @pytest.mark.parametrize("format", [name for name in FULL_FORMATS if name != "mmax"])
 def test_the_example_of_each_page_can_be_read(format):
     example = re.search(r"```\w+\n(.*?)```", (DOCS / f"{format}.md").read_text(), re.DOTALL)[1]
-    text = [("x.txt", b"Ana picked her coat up. She left.")] * (format == "brat")
+    text = [("x.txt", b"Ships put their lights out. They waited.")] * (format == "brat")
     contents = formats.read_uploads([("x.ann", example.encode()), *text])
     assert ([file.format for file in contents.files], contents.warnings) == ([format], [])
     assert len(quotes(contents.documents[0])[0]) == 2
