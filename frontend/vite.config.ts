@@ -2,6 +2,8 @@ import { readdirSync } from "node:fs";
 import { defineConfig } from "vitest/config";
 
 const ENTRIES = "src/entries";
+// What nearly every assignment needs is one file with a fixed name, which editor.html preloads.
+const SHELL = ["src/view/start.tsx", "src/tasks/chains/index.tsx", "src/tasks/flags/index.tsx"];
 
 export default defineConfig({
   base: "./",
@@ -21,7 +23,8 @@ export default defineConfig({
       preserveEntrySignatures: "strict",
       output: {
         entryFileNames: "[name].js",
-        chunkFileNames: "chunks/[name]-[hash].js",
+        manualChunks: { shell: SHELL },
+        chunkFileNames: ({ name }) => (name === "shell" ? "shell.js" : "chunks/[name]-[hash].js"),
         assetFileNames: ({ originalFileNames }) =>
           originalFileNames.some((file) => file.includes(ENTRIES))
             ? "[name][extname]"

@@ -1,11 +1,8 @@
 import type { Assignment } from "../state/assignment";
 import { loadExtensions } from "../tasks";
+import { openAssignment } from "../view/start";
 
 const root = document.getElementById("editor") as HTMLElement;
 const assignment: Assignment = JSON.parse(document.getElementById("assignment")?.textContent ?? "");
 
-// Imported this way, the shell and the task are fetched side by side.
-const extensions = loadExtensions(assignment);
-void import("../view/start").then(({ openAssignment }) =>
-  openAssignment(root, assignment, extensions),
-);
+void openAssignment(root, assignment, loadExtensions(assignment));

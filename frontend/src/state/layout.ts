@@ -68,10 +68,11 @@ const box = (mention: Mention, start: number, end: number): Box => ({
   height: 0,
 });
 
+const outermostFirst = (a: Box, b: Box) => a.start - b.start || b.end - a.end;
+
 /** The boxes as a forest. Where two cross, the later one is cut at the other's end. */
 function nest(boxes: Box[]): Box[] {
   const roots: Box[] = [];
-  const outermostFirst = (a: Box, b: Box) => a.start - b.start || b.end - a.end;
   boxes.sort(outermostFirst);
   for (let next = boxes.shift(); next; next = boxes.shift()) {
     const parent = roots.at(-1);
@@ -87,8 +88,9 @@ function nest(boxes: Box[]): Box[] {
     parent.children.push(next);
   }
   for (const root of roots) {
+    if (root.children.length === 0) continue;
     root.children = nest(root.children);
-    root.height = Math.max(0, ...root.children.map((child) => child.height + 1));
+    root.height = Math.max(...root.children.map((child) => child.height + 1));
   }
   return roots;
 }

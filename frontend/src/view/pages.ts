@@ -1,6 +1,7 @@
 /**
  * The text on the screen. It is all in the DOM, so Find and screen readers reach every word, but
  * only the pages near the screen are laid out and kept painted. A key costs the same in any text.
+ * The first frame waits for those pages alone, and the others are filled in just after it.
  */
 
 import { effect, signal, untracked } from "@preact/signals";
@@ -21,6 +22,8 @@ interface Page {
 
 const PAGE_TOKENS = 200;
 const TOKENS_PER_LINE = 13;
+/** How long a key may have to wait while pages are being filled. */
+const SLICE_MS = 8;
 /** Where the current mention is held, as a share of the height. The stylesheet agrees. */
 const READING_HEIGHT = 0.42;
 
@@ -47,6 +50,7 @@ export class Pages {
       effect(() => this.paint()),
       effect(() => this.follow()),
     ];
+    requestAnimationFrame(() => setTimeout(() => this.fillRest()));
     return () => {
       for (const stop of stops) stop();
       resizes.disconnect();
@@ -74,16 +78,27 @@ export class Pages {
     const signature = (of: Text, blocks: Block[]) =>
       blocks.map((block) => signatureOf(of, block)).join();
     const before = this.pages.peek();
+    // A task that marks mentions finds its tokens by searching the drawn text.
+    const needsAll = before.length > 0 || this.editor.having("mentions").length > 0;
     const pages = groups.map((blocks, index) => {
       const old = before[index];
       if (old && signature(old.text, old.blocks) === signature(text, blocks)) return old;
-      const page = drawPage(text, blocks);
+      const page = blankPage(text, blocks);
+      if (needsAll) fill(page);
       if (old) old.element.replaceWith(page.element);
       else host.append(page.element);
       return page;
     });
     for (const page of before.slice(pages.length)) page.element.remove();
     this.pages.value = pages;
+  }
+
+  private fillRest(): void {
+    const deadline = performance.now() + SLICE_MS;
+    for (const page of this.pages.value) {
+      fill(page);
+      if (performance.now() > deadline) return void setTimeout(() => this.fillRest());
+    }
   }
 
   private pageAt(token: number): number {
@@ -104,7 +119,10 @@ export class Pages {
     const near = new Set(pages);
     if (near.size === before.size && pages.every((page) => before.has(page))) return;
     for (const page of before) page.element.classList.toggle("near", near.has(page));
-    for (const page of near) page.element.classList.add("near");
+    for (const page of near) {
+      fill(page);
+      page.element.classList.add("near");
+    }
     this.near.value = near;
   }
 
@@ -129,6 +147,7 @@ export class Pages {
     const current = this.editor.current.value;
     const { plain, Component } = this.editor.view.value;
     const page = current && this.pages.value[this.pageAt(current.start)];
+    if (page) fill(page);
     const element = page?.drawn.find(({ mention }) => mention === current?.id)?.element;
     this.marked?.removeAttribute("aria-current");
     this.marked = plain || Component ? undefined : element;
@@ -171,13 +190,15 @@ export class Pages {
   }
 }
 
-function drawPage(text: Text, blocks: Block[]): Page {
+function blankPage(text: Text, blocks: Block[]): Page {
   const [start, end] = [blocks[0]?.start ?? 0, blocks.at(-1)?.end ?? 0];
   const element = document.createElement("div");
-  const drawn: Drawn[] = [];
   element.className = "page";
   const lines = Math.round((end - start) / TOKENS_PER_LINE) + blocks.length;
   element.style.containIntrinsicBlockSize = `auto ${lines}lh`;
-  element.append(...blocks.map((block) => drawBlock(text, block, drawn)));
-  return { element, text, blocks, start, end, drawn };
+  return { element, text, blocks, start, end, drawn: [] };
+}
+
+function fill({ element, text, blocks, drawn }: Page): void {
+  if (!element.firstChild) element.append(...blocks.map((block) => drawBlock(text, block, drawn)));
 }

@@ -108,6 +108,12 @@ def test_the_current_mention_stays_at_one_height(server, pages):
     assert max(heights) - min(heights) < 4
 
 
+def test_pages_far_from_the_screen_are_drawn_too(server, pages):
+    page = Desk(server, pages, "[Ana] walked on and on . " * 600 + "[She] stopped .").open()
+    expect(page.locator("[data-mention]")).to_have_count(601)
+    assert page.evaluate("find('She stopped')")
+
+
 def test_a_screen_reader_hears_the_choice_and_the_next_mention(server, pages):
     page = Desk(server, pages).open()
     press(page, "n n 2")
@@ -154,6 +160,6 @@ def test_nothing_that_an_annotator_loads_speaks_of_degrees(server, pages):
         for url in scripts
         if "/static/build/" in url and url.endswith(".js")
     ]
-    assert len(files) > 2
+    assert {"editor.js", "shell.js"} <= {file.name for file in files}
     for source in (page.content(), *(file.read_text() for file in files)):
         assert not re.search(r"near.?ident|degree", source, re.IGNORECASE)
