@@ -11,6 +11,8 @@ export interface EditBatch {
 }
 
 const LARGEST_BATCH = 200; // In actions.
+/** Batches leave at least this far apart, so a burst of keys is not slowed by a request for each. */
+const SPACING_MS = 250;
 const FIRST_RETRY_MS = 400;
 const SLOWEST_RETRY_MS = 5000;
 
@@ -23,6 +25,7 @@ export class Outbox {
   /** Whether the queue would outlive this tab. */
   readonly stored = signal(true);
   private sending: Promise<void> | undefined;
+  private resting: Promise<void> | undefined;
   private retry: ReturnType<typeof setTimeout> | undefined;
   private failures = 0;
 
@@ -38,8 +41,9 @@ export class Outbox {
   add(action: readonly Edit[]): void {
     this.queue.actions.push(action);
     this.count();
-    if (this.sending || this.refusal.peek()) void this.keep();
-    else void this.flush();
+    const isRefused = this.refusal.peek() !== undefined;
+    if (this.sending || this.resting || isRefused) void this.keep();
+    if (!isRefused) void this.flush();
   }
 
   /** Tries now. Resolves when all is saved or an attempt has failed. */
@@ -51,7 +55,11 @@ export class Outbox {
 
   private async drain(): Promise<void> {
     try {
-      while (this.queue.actions.length > 0) await this.sendBatch();
+      while (this.queue.actions.length > 0) {
+        if (this.resting) await this.resting;
+        this.resting = this.rest();
+        await this.sendBatch();
+      }
     } catch (error) {
       const refusal = error instanceof Refusal ? error : new Refusal("offline", String(error));
       this.refusal.value = refusal;
@@ -63,6 +71,11 @@ export class Outbox {
     } finally {
       this.sending = undefined;
     }
+  }
+
+  private async rest(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve, SPACING_MS));
+    this.resting = undefined;
   }
 
   private async sendBatch(): Promise<void> {

@@ -35,7 +35,7 @@ function connect(...failures: Refusal[]) {
     return { revision: batch.revision + 1 };
   };
   const outbox = new Outbox({ revision: 0, logLength: 0, actions: [] }, store, post, () => 1);
-  return { outbox, posted, storedAtPost };
+  return { outbox, posted, storedAtPost, store };
 }
 
 afterEach(() => vi.useRealTimers());
@@ -50,6 +50,18 @@ test("a batch is stored before it leaves, is resent unchanged, and the rest foll
   expect(posted[2]).toMatchObject({ revision: 1, edits: [...assign(2, 1), ...assign(3, 1)] });
   expect(storedAtPost).toEqual(posted.map(({ batch }) => batch));
   expect([outbox.unsaved.value, outbox.refusal.value]).toEqual([0, undefined]);
+});
+
+test("a burst of actions is stored at once, and leaves in few batches", async () => {
+  const { outbox, posted, store } = connect();
+  for (const mention of [1, 2, 3]) {
+    outbox.add(assign(mention, 1));
+    await vi.advanceTimersByTimeAsync(50);
+    if (mention > 1) expect((await store.read())?.actions).toHaveLength(mention - 1);
+  }
+  expect(posted).toHaveLength(1);
+  await vi.runAllTimersAsync();
+  expect([posted.map(({ edits }) => edits.length), outbox.unsaved.value]).toEqual([[1, 2], 0]);
 });
 
 test("a stale batch is kept, and is not sent again by itself", async () => {
