@@ -1,6 +1,7 @@
 """Gunicorn's options: `gunicorn --config python:nident_server.gunicorn`."""
 
 import gc
+import sys
 from typing import Any
 
 from django.conf import settings
@@ -22,4 +23,6 @@ control_socket_disable = True
 def when_ready(server: Any) -> None:
     """Import the whole site once, so that a worker is ready as soon as it is forked."""
     get_resolver().url_patterns  # noqa: B018
+    # A save gives up the GIL at each query, and a download would keep it for 5 ms each time.
+    sys.setswitchinterval(0.0005)
     gc.freeze()  # Collections then skip all that, and workers keep sharing its memory.

@@ -68,7 +68,8 @@ def _commands(listener: socket.socket) -> dict[str, list[str]]:
     return {
         "web process": [*gunicorn, f"--bind=fd://{listener.fileno()}"],
         "quick worker": [*worker, "--queues=quick"],
-        "slow worker": [*worker, "--queues=slow"],
+        # An import or a report must give way to the annotators' saves.
+        "slow worker": ["nice", *worker, "--queues=slow"],
         "scheduler": [*celery, "--app=nident_server.scheduler", "beat"],
     }
 

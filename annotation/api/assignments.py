@@ -2,6 +2,7 @@
 
 from typing import Any, cast
 
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,6 +13,7 @@ from rest_framework.response import Response
 from annotation.api.base import Endpoint
 from annotation.models import Assignment
 from annotation.selectors.access import own_assignments
+from annotation.selectors.saving import assignment_for_saving
 from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
 from annotation.services.editor import describe_assignment
 from annotation.services.work import save_edits, submit_assignment
@@ -92,6 +94,15 @@ class AssignmentDetail(AssignmentEndpoint):
 
 
 class Edits(AssignmentEndpoint):
+    def get_assignment(self) -> Assignment:
+        assignment = assignment_for_saving(self.user, self.kwargs["id"])
+        if assignment is None or self.token_project_id not in (
+            None,
+            assignment.document.project_id,
+        ):
+            raise Http404
+        return assignment
+
     @extend_schema(request=EditBatchSerializer, responses=RevisionSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Save a batch of edits on top of `revision`. A stale revision gets 409."""

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from annotation.core.edits import NOTE, WRONG, Edit, Work
@@ -19,6 +18,15 @@ from annotation.services.places import lock_assignment, settle, supersede_submis
 
 # For clients that do not time themselves: a longer pause between saves is not work.
 _IDLE_SECONDS = 60
+
+# One statement checks and raises the revision, so of two tabs only one can succeed. It is SQL
+# because the ORM would compile it while every other writer waits for SQLite's lock.
+_RAISE_REVISION = """
+    UPDATE annotation_assignment
+    SET state = 'in_progress', revision = revision + 1,
+        active_seconds = active_seconds + %s, last_active_at = %s
+    WHERE id = %s AND revision = %s AND state IN ('open', 'in_progress')
+"""
 
 
 def save_edits(
@@ -51,14 +59,11 @@ def _append(
     if seconds is None:
         pause = (now - assignment.last_active_at).total_seconds()
         seconds = pause if 0 <= pause <= _IDLE_SECONDS else 0
-    # One statement checks and raises the revision, so of two tabs only one can succeed.
-    expected = Assignment.objects.unfinished().filter(pk=assignment.pk, revision=revision)
-    if not expected.update(
-        state=Assignment.State.IN_PROGRESS,
-        revision=revision + 1,
-        active_seconds=F("active_seconds") + seconds,
-        last_active_at=now,
-    ):
+    with connection.cursor() as cursor:
+        stamp = connection.ops.adapt_datetimefield_value(now)
+        cursor.execute(_RAISE_REVISION, [seconds, stamp, assignment.pk, revision])
+        is_raised = cursor.rowcount
+    if not is_raised:
         assignment.refresh_from_db(fields=["state", "revision"])
         require_unfinished(assignment)
         raise _stale_revision(assignment)

@@ -9,7 +9,7 @@ from .environment import NIDENT_HOME, NIDENT_WEB_THREADS, env
 
 def _sqlite() -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "nident_server.sqlite",
         "NAME": NIDENT_HOME / "nident.sqlite3",
         "CONN_MAX_AGE": None,
         "OPTIONS": {
