@@ -2,7 +2,8 @@
 
 A real `nident serve` with its default settings, flushing every commit to the disk. Locust, the
 server and its database share the machine. The project has the 71 merged five-annotators passages,
-and copies of them to work on. Each annotator starts at a random point of one.
+and copies of them to work on. The five annotators of each start one decision further from
+its end than those of the one before, so a document is merged about every two seconds.
 
 Steady: 200 annotators with browser sessions each save one decision every two seconds, and submit
 and claim as they finish, while a manager opens a page of progress or reports every two seconds
@@ -17,7 +18,6 @@ the same server, middleware and authentication and inserts one row. The two take
 
 import argparse
 import json
-import random
 import subprocess
 import sys
 import threading
@@ -64,11 +64,10 @@ class Bench:
         server.call(_annotate_all, self.slug, [passages(number) for number in range(1, 6)])
         self.manager.import_documents(self.slug, copies(4, "open"))
         server.wait_for_jobs()
-        chance = random.Random(1)
-        for person in people:  # So that some finish, and merges happen, from the first second.
+        for number, person in enumerate(people):
             assignment = person.claim(self.slug)
             edits = decisions(assignment)
-            person.save(assignment, edits[: chance.randint(1, len(edits))])
+            person.save(assignment, edits[: max(len(edits) - 1 - number // 5, 1)])
         self.people, self.plan = people, server.folder / "plan.json"
 
     def write_plan(self, users: int) -> None:
