@@ -3,7 +3,9 @@
 The texts are LitBank's: one document (short), ten joined (long), and 48 joined (a book).
 
 Opening runs from the start of navigation until the frame that shows the current mention is
-painted, with the keys bound. It is the median of three, each with an empty browser cache.
+painted, with the keys bound. It is the median of three, each with an empty browser cache. That
+takes a new window, which Chromium is still setting up as the page loads. So opening is also timed
+in a new window that has stood for two seconds, with a cache that is just as empty.
 
 Key to frame runs from a real key press's timestamp until the next frame is painted, so it holds
 up to 17 ms of waiting for the display. Each figure is the 95th percentile of 200 decisions that
@@ -13,8 +15,10 @@ per key is beside it, as that holds still on a busy machine.
 Keys per mention replays all eight documents' chains, with no pins. The typist presses N or a
 digit where that is enough. Otherwise they press "/", type the entity's name until its row has a
 digit or is the first, and pick it. The chains that the server ends with must be LitBank's.
+It takes most of the time, and `--no-replay` leaves it out.
 """
 
+import argparse
 import gzip
 import statistics
 from collections.abc import Iterator, Sequence
@@ -29,6 +33,7 @@ from tests.support.editor import Desk, expect_status, ready
 from tests.support.server import Server
 
 SAMPLE = 200
+SETTLING_MS = 2000
 
 _TIMERS = """
 const painted = (then) => requestAnimationFrame(() => {
@@ -92,16 +97,17 @@ class Typist:
         self.decided = self.keys = 0
         self.recent: list[int] = []
 
-    def open(self) -> float:
+    def open(self, wait: int = 0) -> float:
         self.page = self.desk.pages.open(self.desk.person)
         self.page.add_init_script(_TIMERS)
+        self.page.wait_for_timeout(wait)
         self.page.goto(self.desk.path)
         return float(ready(self.page).evaluate("opened"))
 
-    def opening_time(self) -> float:
+    def opening_time(self, wait: int = 0) -> float:
         times = []
         for _ in range(3):
-            times.append(self.open())
+            times.append(self.open(wait))
             self.page.context.close()
         return statistics.median(times)
 
@@ -189,13 +195,30 @@ def measure_traffic(typist: Typist) -> None:
     report("Script, gzipped", f"{size / 1000:.1f} kB", "100 kB")
 
 
+def count_keys(server: Server, pages: Pages, sources: Sequence[Annotated]) -> None:
+    keys = mentions = 0
+    for source in sources:
+        typist = Typist(server, pages, join([source], 1))
+        typist.open()
+        typist.replay(len(typist.answers))
+        typist.check()
+        typist.page.context.close()
+        keys, mentions = keys + typist.keys, mentions + typist.decided
+    report(f"Keys per mention, over {mentions:,} mentions", f"{keys / mentions:.3f}", "1.3")
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description="Time the editor in Chromium.")
+    parser.add_argument("--no-replay", action="store_true", help="leave out keys per mention")
+    arguments = parser.parse_args()
     sources = read_paths([data_path("corpora/litbank/conll")]).documents
     with Server() as server, chromium() as browser:
         pages = Pages(browser)
         short, long, book = (Typist(server, pages, join(sources, count)) for count in (1, 10, 48))
         for typist, target in ((short, ""), (long, "500 ms"), (book, "2000 ms")):
             report(f"Opening, {typist.size}", f"{typist.opening_time():.0f} ms", target)
+            settled = typist.opening_time(SETTLING_MS)
+            report("  in a settled window", f"{settled:.0f} ms", target)
 
         short.open()
         report_keys("short", on_short := short.time_keys())
@@ -209,15 +232,8 @@ def main() -> None:
         measure_traffic(long)
         pages.close()
 
-        keys = mentions = 0
-        for source in sources:
-            typist = Typist(server, pages, join([source], 1))
-            typist.open()
-            typist.replay(len(typist.answers))
-            typist.check()
-            typist.page.context.close()
-            keys, mentions = keys + typist.keys, mentions + typist.decided
-        report(f"Keys per mention, over {mentions:,} mentions", f"{keys / mentions:.3f}", "1.3")
+        if not arguments.no_replay:
+            count_keys(server, pages, sources)
         assert not pages.problems, pages.problems
 
 
