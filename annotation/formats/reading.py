@@ -99,7 +99,7 @@ def read_paths(
 
 @contextmanager
 def _no_collection() -> Iterator[None]:
-    """Reading makes millions of objects and no cycles. Searching them took a third of its time."""
+    """Reading makes millions of objects. Searching them over and over took a third of its time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -172,6 +172,7 @@ class _Reading:
                 contents.errors.append(format)
             else:
                 self._read(file, origin, format, export)
+                gc.collect(0)  # Frees this file's XML trees, which their parsers hold in a cycle.
         if not contents.errors and not contents.documents:
             empty = [problem for problem in contents.warnings if problem.code == "no_tokens"]
             contents.warnings = [
