@@ -16,3 +16,5 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 from nident_server.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# pytest-django knows only the stock engine as SQLite, and would name a file for each xdist worker.
+DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
