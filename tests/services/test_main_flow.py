@@ -62,11 +62,13 @@ def test_a_failed_job_shows_its_cause_and_can_be_tried_again(any_server):
     page = f"/admin/projects/{slug}/jobs/"
     shown = manager.get(page).text
     assert "documents.jsonl, line 1" in shown
-    assert 'value="retry"' in shown
+    assert 'value="retry"' not in shown
 
     # A bad file stays bad, so the job that is tried again is one that a crash stopped.
-    crashed = {"kind": "remerge", "queue": "slow", "state": "failed", "error": job["error"]}
+    error = {"code": "job_crashed", "message": "The worker stopped.", "details": {}}
+    crashed = {"kind": "remerge", "queue": "slow", "state": "failed", "error": error}
     job_id = any_server.call(lambda: Project.objects.get(slug=slug).jobs.create(**crashed).pk)
+    assert 'value="retry"' in manager.get(page).text
     manager.act(page, "retry", job=job_id)
     assert manager.wait_for_job(job_id)["state"] == "done"
     latest = any_server.call(lambda: Event.objects.filter(project__slug=slug).first().action)
