@@ -27,26 +27,41 @@ export function unlogged(queue: Queue, assignment: Assignment): (readonly Edit[]
 
 /**
  * The queue made anew on top of work that was saved elsewhere meanwhile. Both sides numbered their
- * new entities from the same point, so ours get other numbers, or unrelated entities would fuse.
+ * new entities and mentions from the same point, so ours get other numbers, or unrelated entities
+ * would fuse and our mentions would replace theirs.
  */
 export function rebase(queue: Queue, assignment: Assignment): Queue {
-  const entitiesOf = (edits: readonly Edit[]) => new Set(edits.map((edit) => edit.entity));
   const actions = unlogged(queue, assignment);
   const arrived = queue.actions.slice(0, queue.actions.length - actions.length).flat();
-  const shared = entitiesOf(assignment.log.slice(0, queue.logLength + arrived.length));
-  const taken = entitiesOf([...assignment.log, ...actions.flat()]);
-  const numbers = new Map<unknown, number>();
-  let free = 1;
-  const renumber = (edit: Edit): Edit => {
-    if (typeof edit.entity !== "number" || shared.has(edit.entity)) return edit;
-    if (!numbers.has(edit.entity)) {
-      while (taken.has(free)) free++;
-      numbers.set(edit.entity, free++);
-    }
-    return { ...edit, entity: numbers.get(edit.entity) };
-  };
+  const shared = assignment.log.slice(0, queue.logLength + arrived.length);
+  const all = [...assignment.log, ...actions.flat()];
+  const entitiesOf = (edits: readonly Edit[]) => edits.map((edit) => edit.entity);
+  const markedIn = (edits: readonly Edit[]) =>
+    edits.filter((edit) => edit.op === "mark").map((edit) => edit.mention);
+  const given = assignment.mentions.map(({ id }) => id);
+
+  const entity = renumbering(entitiesOf(actions.flat()), entitiesOf(shared), entitiesOf(all));
+  const mention = renumbering(
+    markedIn(actions.flat()),
+    [...given, ...markedIn(shared)],
+    [...given, ...markedIn(all)],
+  );
+  const renumber = (edit: Edit): Edit => ({
+    ...edit,
+    ...(entity.has(edit.entity) && { entity: entity.get(edit.entity) }),
+    ...(mention.has(edit.mention) && { mention: mention.get(edit.mention) }),
+  });
   return {
     ...emptyQueue(assignment),
     actions: actions.map((action) => withStep(action.map(renumber), "do")),
   };
+}
+
+/** For each of `ours` that is not `shared`, a number above all that are `taken`. */
+function renumbering(ours: unknown[], shared: unknown[], taken: unknown[]): Map<unknown, number> {
+  const isNumber = (value: unknown) => typeof value === "number";
+  const known = new Set(shared);
+  const last = taken.filter(isNumber).reduce((most, number) => Math.max(most, number), 0);
+  const fresh = [...new Set(ours)].filter((number) => isNumber(number) && !known.has(number));
+  return new Map(fresh.map((number, index) => [number, last + 1 + index]));
 }

@@ -92,6 +92,15 @@ test("entities begun on two computers do not fuse", () => {
   });
 });
 
+test("mentions marked on two computers do not replace each other", () => {
+  const mark = (mention: number, token: number): Edit[] => [
+    { op: "mark", mention, parts: [[token, token]], step: "do" },
+  ];
+  const queue = { revision: 0, logLength: 0, actions: [mark(1, 0), assign(1, 1)] };
+  const { actions } = rebase(queue, { ...withLog(1, mark(1, 3)), mentions: [] });
+  expect(actions).toEqual([mark(2, 0), assign(2, 2)]);
+});
+
 test("an entity whose first mention did arrive keeps its number", () => {
   const { actions } = rebase(QUEUE, withLog(3, assign(1, 1), assign(2, 2), assign(5, 3)));
   expect(actions).toEqual([assign(3, 1), assign(4, 2)]);
