@@ -67,6 +67,12 @@ def connect_identity(*, user: User, subject: str) -> None:
 
 
 @transaction.atomic
+def disconnect_identity(*, user: User) -> None:
+    User.objects.filter(pk=user.pk).update(oidc_subject=None)
+    log_event("disconnected an institution's sign-in", actor=user, project=None)
+
+
+@transaction.atomic
 def anonymise_user(*, user: User, actor: User | None) -> None:
     """Closes the account and forgets whose it was. Its annotations stay, and still count.
 

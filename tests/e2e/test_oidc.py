@@ -32,6 +32,11 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
+def connect(page, password):
+    page.locator("#connect_password").fill(password)
+    press(page, "Connect")
+
+
 def test_an_identity_gets_an_account_by_invitation_alone(server, provider, pages):
     manager = server.manager()
     slug = manager.make_project()
@@ -57,15 +62,23 @@ def test_an_account_connects_an_identity_that_nobody_else_has(server, provider, 
     first, second = server.users(2)
     provider.claims = {"sub": "2"}
     page = pages.open(first, "/accounts/")
-    press(page, "Connect")
+    connect(page, "a guess")
+    expect(page.get_by_role("alert")).to_contain_text("not your password")
+    connect(page, first.password)
     expect(page.get_by_text("Connected")).to_be_visible()
     press(page, "Sign out")
     press(page, BUTTON)
     expect(page.get_by_title("Your account")).to_have_text(first.username)
 
-    page = pages.open(second, "/accounts/")
-    press(page, "Connect")
-    expect(page.get_by_role("alert")).to_contain_text("already opens another")
+    other = pages.open(second, "/accounts/")
+    connect(other, second.password)
+    expect(other.get_by_role("alert")).to_contain_text("already opens another")
+
+    page.goto("/accounts/")
+    press(page, "Disconnect")
+    expect(page.get_by_role("status")).to_contain_text("Only your password")
+    connect(other, second.password)
+    expect(other.get_by_text("Connected")).to_be_visible()
 
 
 def test_a_cancelled_or_failed_sign_in_says_so(server, provider, pages):

@@ -12,9 +12,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from annotation.models import User
-from annotation.services.accounts import change_email, change_password
+from annotation.services.accounts import change_email, change_password, disconnect_identity
 from annotation.services.tokens import create_token, revoke_token
-from annotation.views.accounts.forms import ChangePasswordForm, EmailForm, TokenForm
+from annotation.views.accounts.forms import (
+    ChangePasswordForm,
+    EmailForm,
+    PasswordCheckForm,
+    TokenForm,
+)
 from annotation.views.accounts.sign_in import oidc_name
 from annotation.views.limits import Limit, too_many_attempts
 from annotation.views.links import site_url
@@ -47,6 +52,9 @@ def account(request: HttpRequest) -> HttpResponse:
     if email_form.is_valid():
         change_email(user=user, email=email_form.cleaned_data["email"])
         return _done(request, "Your mail address is saved.")
+    if action == "disconnect" and user.has_usable_password():
+        disconnect_identity(user=user)
+        return _done(request, "Only your password opens this account now.")
     if action == "revoke" and (token_id := request.POST.get("token", "")).isdecimal():
         token = get_object_or_404(tokens, pk=token_id[:18])
         revoke_token(token=token, actor=user)
@@ -66,6 +74,7 @@ def account(request: HttpRequest) -> HttpResponse:
             "tokens": tokens,
             "secret": secret,
             "site_url": site_url(request),
+            "connect_form": PasswordCheckForm(user, auto_id="connect_%s"),
             "oidc_name": oidc_name(),
         },
     )

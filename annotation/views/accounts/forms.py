@@ -60,24 +60,29 @@ class ForgottenPasswordForm(forms.Form):
     email = forms.EmailField(label="Mail address", label_suffix="", max_length=254)
 
 
-class EmailForm(forms.Form):
-    """Whoever controls the address controls the account, so changing it takes the password."""
+class PasswordCheckForm(forms.Form):
+    """For whatever opens another way into the account, as a session may have been left open."""
 
-    email = forms.EmailField(label="Mail address", max_length=254, required=False)
     password = forms.CharField(
         label="Current password",
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
-    def __init__(self, user: User, data: QueryDict | None) -> None:
-        super().__init__(data, initial={"email": user.email}, label_suffix="")
+    def __init__(self, user: User, data: QueryDict | None = None, **kwargs: Any) -> None:
+        super().__init__(data, initial={"email": user.email}, label_suffix="", **kwargs)
         self.user = user
 
     @sensitive_variables()
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")
+
+
+class EmailForm(PasswordCheckForm):
+    field_order = ["email"]
+
+    email = forms.EmailField(label="Mail address", max_length=254, required=False)
 
 
 class TokenForm(forms.Form):

@@ -20,19 +20,30 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import path
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 from requests import RequestException
 
 from annotation.core.errors import ForbiddenError, NIdentError
 from annotation.models import User
 from annotation.services.accounts import connect_identity
+from annotation.views.accounts.account import PASSWORD_CHECKS
+from annotation.views.accounts.forms import PasswordCheckForm
 from annotation.views.accounts.invitations import BACKEND, join
+from annotation.views.limits import too_many_attempts
 
 logger = logging.getLogger(__name__)
 
 
 @require_POST
+@sensitive_post_parameters()
 def start(request: HttpRequest) -> HttpResponse:
+    if "connect" in request.POST and request.user.is_authenticated:
+        if not PASSWORD_CHECKS.hit(request.user.pk):
+            return too_many_attempts(request)
+        if not PasswordCheckForm(request.user, request.POST).is_valid():
+            messages.error(request, "That is not your password.")
+            return _back(request)
     next_url = request.POST.get("next", "")
     intent = {
         "next": next_url if url_has_allowed_host_and_scheme(next_url, None) else "/",
