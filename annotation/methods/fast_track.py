@@ -8,13 +8,15 @@ from annotation.core.edits import FLAG, MENTION, Op, Work
 from annotation.core.layer import Layer
 from annotation.core.markable import Markable
 from annotation.core.mention import Mention, text_order
-from annotation.core.partial import MAYBE, YES, Marker, list_marks, marked_pronouns
+from annotation.core.partial import MAYBE, YES, Marker, list_marks, marked_pronouns, window_start
 from annotation.core.text import Text
 
 _PAIR = {"mention": MENTION, "candidate": MENTION}
 ANTECEDENT = Op("antecedent", _PAIR, "value", FLAG)
 AMBIGUOUS = Op("ambiguous", _PAIR, "value", FLAG)
 NO_ANTECEDENT = Op("no_antecedent", {"mention": MENTION}, "value", FLAG)
+# The newest candidate that the annotator had before them when they last decided a pronoun.
+SEEN = Op("seen", {"mention": MENTION}, "value", MENTION)
 
 
 class PronounVotes(NamedTuple):
@@ -44,6 +46,21 @@ def decided_marks(
             if is_set and pronoun and candidate and candidate.start < pronoun.start:
                 marks[pronoun][candidate] = mark
     return dict(marks)
+
+
+def late_candidates(
+    text: Text, markables: Sequence[Markable], pronouns: Sequence[Markable], *, after: int
+) -> dict[int, int]:
+    """By id, the newest candidate in each pronoun's window, where its id is `after` the given."""
+    visited = {each.id for each in pronouns}
+    late = [each for each in markables if each.id > after and each.id not in visited]
+    late.sort(key=lambda each: each.id)
+    return {
+        pronoun.id: candidate.id
+        for candidate in late
+        for pronoun in pronouns
+        if window_start(text, pronoun.mention) <= candidate.mention.start < pronoun.mention.start
+    }
 
 
 def vote_on_pronouns(text: Text, layers: Sequence[Layer]) -> Iterator[PronounVotes]:

@@ -7,6 +7,8 @@ from django.db import models
 
 from annotation.assist import MarkableOptions
 from annotation.core.errors import InvalidError
+from annotation.core.lexicon import LANGUAGES
+from annotation.core.segment import base_language
 from annotation.merge import MergeSettings
 from annotation.models.method_options import MethodOptions
 
@@ -128,6 +130,10 @@ class Project(MethodOptions):
             cause = (
                 "Explicit near-identity needs given markables, which free marking does not have."
             )
+            raise ValidationError({NON_FIELD_ERRORS: cause})
+        has_no_list = self.language and base_language(self.language) not in LANGUAGES
+        if self.is_partial and has_no_list and not self.pronoun_words.strip():
+            cause = f"NIdent has no pronouns for “{self.language}”. List the pronouns to visit."
             raise ValidationError({NON_FIELD_ERRORS: cause})
         try:
             _ = self.merge_settings

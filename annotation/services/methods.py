@@ -18,7 +18,7 @@ _FIXED_BY = {
 
 def refuse_fixed_options(project: Project, changed: Collection[str]) -> None:
     for name, (kind, refusal) in _FIXED_BY.items():
-        work = Assignment.objects.filter(member__project=project, kind=kind)
+        work = Assignment.objects.filter(member__project=project, kind=kind, revision__gt=0)
         if name in changed and work.exists():
             raise ConflictError("work_has_begun", refusal)
 

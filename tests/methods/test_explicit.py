@@ -161,9 +161,10 @@ def test_merged_chains_are_graded_without_their_degrees(project):
     project = update_project(project=project, actor=manager_of(project), graded_chains="merged")
     assert claim(project) is None
     merge(project)
-    task = describe_assignment(claim(project))["task"]
+    task = describe_assignment(grading := claim(project))["task"]
     assert task["chains"] == [[1, 3], [4, 5]]
     assert task.keys() == {"chains", "degrees", "features", "types"}
+    save(grading, {"op": "identdegree", "mention": 3, "previous": 1, "value": 3})
     with pytest.raises(ConflictError):
         update_project(project=project, actor=manager_of(project), graded_chains="imported")
 

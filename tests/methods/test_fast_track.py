@@ -9,12 +9,14 @@ from annotation.core.layer import Layer
 from annotation.models import Assignment
 from annotation.services.editor import describe_assignment
 from annotation.services.projects import update_project
+from annotation.services.reviews import start_review
 from tests.support.factories import (
     assign,
     make_document,
     make_member,
     make_project,
     manager_of,
+    save,
     submit,
 )
 from tests.support.methods import finish, tables
@@ -54,13 +56,17 @@ def test_only_pronouns_are_visited_and_nothing_hints_at_an_answer(project):
     assert describe_assignment(take(project))["task"] == {
         "pronouns": [[3, 0], [4, 0]],
         "ambiguous": True,
+        "late": [],
     }
 
 
 def test_a_project_can_list_its_own_pronouns_until_work_begins(project):
     manager = manager_of(project)
     project = update_project(project=project, actor=manager, pronoun_words="SHE, nobody")
-    assert [each[0] for each in describe_assignment(take(project))["task"]["pronouns"]] == [3, 6]
+    assignment = take(project)
+    assert [each[0] for each in describe_assignment(assignment)["task"]["pronouns"]] == [3, 6]
+    project = update_project(project=project, actor=manager, pronoun_words="she")
+    save(assignment, mark(1))
     with pytest.raises(ConflictError):
         update_project(project=project, actor=manager, pronoun_words="")
 
@@ -77,6 +83,7 @@ def test_ambiguity_is_allowed_or_not_for_all_the_work(project):
     project = update_project(project=project, actor=manager, allow_ambiguous=False)
     with pytest.raises(InvalidError, match="must be one of"):
         finish(take(project), mark(1, "ambiguous"))
+    save(take(project), mark(1))
     with pytest.raises(ConflictError, match="marks cannot change"):
         update_project(project=project, actor=manager, allow_ambiguous=True)
 
@@ -123,3 +130,25 @@ def test_the_report_has_agreement_and_speed_beside_full_annotation(merged, visit
     assert response.context["unanimous"] == 0.5
     [divided] = response.context["page"]
     assert divided.data["candidates"] == [["Ana", 3, 2, 0], ["Eva", 0, 2, 3]]
+
+
+def test_a_language_with_no_word_lists_needs_its_pronouns_listed():
+    with pytest.raises(InvalidError, match="no pronouns for “de”"):
+        make_project(task="fast_track", language="de")
+    assert make_project(task="fast_track", language="de", pronoun_words="er sie").is_partial
+
+
+def test_a_correction_asks_again_about_the_pronouns_that_gain_a_candidate(project):
+    finish(assignment := take(project), mark(1), NO_ANTECEDENT)
+    manager = project.members.get(role="manager")
+    review = start_review(document=project.documents.get(), member=manager, actor=manager.user)
+    finish(review, {"op": "mark", "mention": 7, "parts": [[5, 5]]})
+
+    assignment = Assignment.objects.get(pk=assignment.pk)
+    assert describe_assignment(assignment)["task"]["late"] == [[4, 7]]
+    with pytest.raises(InvalidError) as refusal:
+        finish(assignment, mark(1))
+    assert refusal.value.details["mentions"] == [4]
+    assignment.refresh_from_db()
+    finish(assignment, {"op": "seen", "mention": 4, "value": 7})
+    assert project.documents.get().submitted == 1

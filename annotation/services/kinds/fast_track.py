@@ -7,7 +7,14 @@ from annotation.core.edits import NOTE, WRONG, Op, Work
 from annotation.core.layer import Layer
 from annotation.core.markable import Markable
 from annotation.core.partial import Marks, find_pronouns, partial_layer, window_start
-from annotation.methods.fast_track import AMBIGUOUS, ANTECEDENT, NO_ANTECEDENT, decided_marks
+from annotation.methods.fast_track import (
+    AMBIGUOUS,
+    ANTECEDENT,
+    NO_ANTECEDENT,
+    SEEN,
+    decided_marks,
+    late_candidates,
+)
 from annotation.models import Assignment, Project
 from annotation.selectors.work import working_version
 from annotation.services.kinds.base import Vote
@@ -19,12 +26,16 @@ class FastTrack(Vote):
     label = "Fast-track pronouns"
 
     def ops(self, project: Project) -> list[Op]:
-        return [ANTECEDENT, NO_ANTECEDENT, NOTE, WRONG, *[AMBIGUOUS] * project.allow_ambiguous]
+        marks = [ANTECEDENT, NO_ANTECEDENT, *[AMBIGUOUS] * project.allow_ambiguous]
+        return [*marks, SEEN, NOTE, WRONG]
 
     def describe(self, assignment: Assignment) -> dict[str, Any]:
-        text = working_version(assignment).text
-        windows = [[each.id, window_start(text, each.mention)] for each in _pronouns(assignment)]
-        return {"pronouns": windows, "ambiguous": assignment.document.project.allow_ambiguous}
+        text, pronouns = working_version(assignment).text, _pronouns(assignment)
+        return {
+            "pronouns": [[each.id, window_start(text, each.mention)] for each in pronouns],
+            "ambiguous": assignment.document.project.allow_ambiguous,
+            "late": [[*pair] for pair in _late(assignment, pronouns).items()],
+        }
 
     def conclude(self, assignment: Assignment, work: Work) -> Layer:
         version, pronouns = assignment.document.current, _pronouns(assignment)
@@ -47,4 +58,17 @@ def _pronouns(assignment: Assignment) -> list[Markable]:
 
 
 def _marks(assignment: Assignment, pronouns: list[Markable], work: Work) -> Marks:
-    return decided_marks(working_version(assignment).markables, pronouns, work)
+    late, seen = _late(assignment, pronouns), work.values(SEEN)
+    outdated = {each.mention for each in pronouns if seen.get(each.id, 0) < late.get(each.id, 0)}
+    marks = decided_marks(working_version(assignment).markables, pronouns, work)
+    return {pronoun: marks[pronoun] for pronoun in marks if pronoun not in outdated}
+
+
+def _late(assignment: Assignment, pronouns: list[Markable]) -> dict[int, int]:
+    """The candidates that corrections have added since the place was taken."""
+    version = working_version(assignment)
+    if version.created_at <= assignment.created_at:
+        return {}
+    earlier = assignment.document.versions.filter(created_at__lte=assignment.created_at)
+    known = max((each.id for each in earlier.latest("number").markables), default=0)
+    return late_candidates(version.text, version.markables, pronouns, after=known)

@@ -39,6 +39,7 @@ export function Panel({ chains }: { chains: Chains }) {
 
   const onSearchKey = (event: KeyboardEvent) => {
     if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
+    // AZERTY's digit row types é and à, which a query may need, so only a typed digit picks.
     const digit = searching && digitOf(Number(event.key) - 1) === event.key;
     const place =
       event.key === "Enter" && searching ? active.value : digit ? Number(event.key) - 1 : -1;

@@ -6,7 +6,7 @@ import type { Command, Install } from "../../state/extension";
 import { CommandButton, Excerpt, Keys } from "../../view/controls";
 import { DIGITS, Option } from "../options/Option";
 import { Summary } from "../options/Summary";
-import { AMBIGUOUS, ANTECEDENT, type Mark, NO_ANTECEDENT, Pronouns } from "./model";
+import { AMBIGUOUS, ANTECEDENT, type Mark, NO_ANTECEDENT, Pronouns, SEEN } from "./model";
 import "./fast-track.css";
 
 const MARK_CLASSES = { "+": "antecedent", "?": "ambiguous" };
@@ -15,7 +15,7 @@ export const install: Install = (editor) => {
   const pronouns = new Pronouns(editor);
   const current = () => pronouns.reach.value?.pronoun;
   return {
-    ops: [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT],
+    ops: [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT, SEEN],
     commands: commands(pronouns),
     visits: (mention) => pronouns.isPronoun(mention),
     isDecided: (mention) => pronouns.isDecided(mention),
@@ -63,11 +63,11 @@ export const install: Install = (editor) => {
 function answerOf(pronouns: Pronouns, pronoun: Mention): string {
   const marks = [...pronouns.marksOf(pronoun)].sort(([a], [b]) => a.start - b.start);
   const words = marks.map(([one, mark]) => `${mark} ${pronouns.editor.quote(one)}`).join(" · ");
-  return words || (pronouns.isDecided(pronoun) ? "No antecedent" : "Mark all its antecedents");
+  if (!pronouns.isAnswered(pronoun)) return "Mark all its antecedents";
+  return `${pronouns.hasUnseen(pronoun) ? "New candidate. So far: " : ""}${words || "No antecedent"}`;
 }
 
 function commands(pronouns: Pronouns): Command[] {
-  const { editor } = pronouns;
   const current = () => pronouns.reach.value?.pronoun;
   const deciding = { group: "Decide", edits: true, when: () => current() !== undefined };
   return [
@@ -87,8 +87,8 @@ function commands(pronouns: Pronouns): Command[] {
       id: "done",
       label: "Done: on to the next pronoun",
       keys: ["Enter"],
-      when: () => deciding.when() && pronouns.isDecided(current() as Mention),
-      run: () => editor.decide([]),
+      when: () => deciding.when() && pronouns.isAnswered(current() as Mention),
+      run: () => pronouns.confirm(),
     },
     {
       ...deciding,

@@ -2,13 +2,13 @@ import { expect, test } from "vitest";
 import type { Mention } from "../../state/assignment";
 import { Editor } from "../../state/editor";
 import { assignmentFrom } from "../../state/marked";
-import { AMBIGUOUS, ANTECEDENT, NO_ANTECEDENT, Pronouns } from "./model";
+import { AMBIGUOUS, ANTECEDENT, NO_ANTECEDENT, Pronouns, SEEN } from "./model";
 
 /** Twelve phrases, then a paragraph with none, then one phrase (13) and a pronoun (14). */
-function open(ambiguous: boolean) {
-  const ops = [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT];
+function open(ambiguous: boolean, late: number[][] = []) {
+  const ops = [ANTECEDENT, AMBIGUOUS, NO_ANTECEDENT, SEEN];
   const assignment = assignmentFrom(["[x] ".repeat(12), "Nothing .", "[Bo] saw [it] ."]);
-  const task = { pronouns: [[14, 14]], ambiguous };
+  const task = { pronouns: [[14, 14]], ambiguous, late };
   const editor = new Editor({ ...assignment, ops: ops.map(({ name }) => name), task }, [
     () => ({ ops }),
   ]);
@@ -45,4 +45,13 @@ test("no antecedent takes back every mark, also one outside the window", () => {
   expect(keyed()).toEqual([13, 2]);
   pronouns.answer(new Map(), "");
   expect([pronouns.marksOf(at(14)).size, pronouns.isDecided(at(14))]).toEqual([0, true]);
+});
+
+test("a pronoun with a new candidate keeps its marks, and waits to be confirmed", () => {
+  const marked = { op: ANTECEDENT.name, mention: 14, candidate: 2, value: true };
+  const { pronouns, at } = open(false, [[14, 13]]);
+  pronouns.editor.change([marked]);
+  expect([pronouns.marksOf(at(14)).size, pronouns.isDecided(at(14))]).toEqual([1, false]);
+  pronouns.confirm();
+  expect([pronouns.marksOf(at(14)).size, pronouns.isDecided(at(14))]).toEqual([1, true]);
 });

@@ -9,6 +9,7 @@ const PAIR = ["mention", "candidate"];
 export const ANTECEDENT: Op = { name: "antecedent", address: PAIR, field: "value" };
 export const AMBIGUOUS: Op = { name: "ambiguous", address: PAIR, field: "value" };
 export const NO_ANTECEDENT: Op = { name: "no_antecedent", address: ["mention"], field: "value" };
+export const SEEN: Op = { name: "seen", address: ["mention"], field: "value" };
 
 /** How many candidates have a digit. */
 export const KEYED = 9;
@@ -21,6 +22,8 @@ export type Marks = ReadonlyMap<Mention, Mark>;
 interface Task {
   pronouns: [id: number, windowStart: number][];
   ambiguous: boolean;
+  /** Pronouns to decide again, as a correction has given them a new candidate. */
+  late: [id: number, newestCandidate: number][];
 }
 
 /** How far back the annotator is looking from one pronoun. It is no part of the work. */
@@ -35,6 +38,7 @@ interface Reach {
 export class Pronouns {
   readonly allowsAmbiguous: boolean;
   private readonly windows: ReadonlyMap<number, number>;
+  private readonly late: ReadonlyMap<number, number>;
   private readonly phrases: readonly Mention[];
   private readonly moved = signal<Reach | undefined>(undefined);
 
@@ -75,6 +79,7 @@ export class Pronouns {
     const task = editor.assignment.task as unknown as Task;
     this.allowsAmbiguous = task.ambiguous;
     this.windows = new Map(task.pronouns);
+    this.late = new Map(task.late);
     this.phrases = editor.assignment.mentions.filter((mention) => !this.isPronoun(mention));
   }
 
@@ -90,8 +95,29 @@ export class Pronouns {
     return (pronoun && this.marks.value.get(pronoun)) ?? new Map();
   }
 
-  isDecided(pronoun: Mention): boolean {
+  isAnswered(pronoun: Mention): boolean {
     return this.marks.value.has(pronoun) || !!this.editor.work.get(NO_ANTECEDENT, pronoun.id);
+  }
+
+  hasUnseen({ id }: Mention): boolean {
+    return (
+      this.late.has(id) && (this.editor.work.get<number>(SEEN, id) ?? 0) < (this.late.get(id) ?? 0)
+    );
+  }
+
+  isDecided(pronoun: Mention): boolean {
+    return this.isAnswered(pronoun) && !this.hasUnseen(pronoun);
+  }
+
+  /** Lets the current pronoun's marks stand, and moves on. */
+  confirm(): void {
+    const pronoun = this.reach.value?.pronoun;
+    if (pronoun) this.editor.decide(this.seeing(pronoun));
+  }
+
+  private seeing(pronoun: Mention): Edit[] {
+    const edit = { op: SEEN.name, mention: pronoun.id, value: this.late.get(pronoun.id) };
+    return this.hasUnseen(pronoun) ? [edit] : [];
   }
 
   /** From − to +, to ? where that is allowed, and back. The cursor stays, as more may be right. */
@@ -102,7 +128,7 @@ export class Pronouns {
     const mark = !was ? "+" : was === "+" && this.allowsAmbiguous ? "?" : undefined;
     const words = { "+": "antecedent", "?": "ambiguous", none: "not an antecedent" };
     this.editor.change(
-      [none(pronoun, false), ...marking(pronoun, candidate, mark)],
+      [none(pronoun, false), ...marking(pronoun, candidate, mark), ...this.seeing(pronoun)],
       `${this.editor.quote(candidate)}: ${words[mark ?? "none"]}.`,
     );
   }
@@ -116,6 +142,7 @@ export class Pronouns {
       return [
         none(pronoun, wanted.length === 0),
         ...[...touched].flatMap((one) => marking(pronoun, one, marks.get(one))),
+        ...this.seeing(pronoun),
       ];
     });
     this.editor.decide(edits, outcome);
