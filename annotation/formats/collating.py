@@ -148,6 +148,7 @@ def _are_one(group: _Group, other: _Group) -> bool:
 def _people(groups: list[_Group]) -> dict[int, str]:
     """Who made each file: the part of its path that sets it apart from a document's other files."""
     people: dict[int, str] = {}
+    packers = _packers(copy.file for group in groups for copy in group)
     for group in sorted(groups, key=len, reverse=True):
         paths = {id(copy.file): copy.file.name.split("/") for copy in group}
         starts = Counter(tuple(path[:end]) for path in paths.values() for end in _ends(path))
@@ -159,11 +160,38 @@ def _people(groups: list[_Group]) -> dict[int, str]:
             if len(paths) == 1:
                 own = [part for part in own if part in known]
             name = own[0] if own and own[0] != path[-1] else _from_file_name(copy)
+            if len(paths) == 1 and not own and _is_named_after_document(copy):
+                name = packers[copy.file.origin] or name
             name = _ARCHIVE.sub("", name)
             if id(copy.file) not in found:
                 found[id(copy.file)] = copy.file.name if name in found.values() else name
         people = found | people
     return people
+
+
+def _packers(files: Iterable[FileContents]) -> dict[str, str]:
+    """For each folder or archive, its name and the folders inside it that hold all its files."""
+    folders = defaultdict(list)
+    for file in files:
+        outside = file.origin.rstrip("/").count("/")
+        folders[file.origin].append("/".join(filter(None, file.name.split("/")[outside:-1])))
+    shared = {origin: posixpath.commonpath(paths).split("/") for origin, paths in folders.items()}
+    return {
+        origin: "-".join(dict.fromkeys(_ARCHIVE.sub("", part) for part in parts))
+        for origin, parts in shared.items()
+    }
+
+
+def _is_named_after_document(copy: _Copy) -> bool:
+    return set(_words(_stem(copy))) <= set(_words(copy.document.text.doc_key))
+
+
+def _stem(copy: _Copy) -> str:
+    return posixpath.splitext(posixpath.basename(copy.file.name))[0]
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", name)
 
 
 def _ends(path: list[str]) -> range:
@@ -172,10 +200,9 @@ def _ends(path: list[str]) -> range:
 
 def _from_file_name(copy: _Copy) -> str:
     """`Sara-AH_Act1.conll` is AH's, if it holds just the document `Sara_Act1`."""
-    stem = posixpath.splitext(posixpath.basename(copy.file.name))[0]
-    words = re.findall(r"[^\W_]+", posixpath.basename(copy.file.name))
-    named = re.findall(r"[^\W_]+", copy.document.text.doc_key)
-    others = [word for word in re.findall(r"[^\W_]+", stem) if word not in named]
+    stem, named = _stem(copy), _words(copy.document.text.doc_key)
+    words = _words(posixpath.basename(copy.file.name))
+    others = [word for word in _words(stem) if word not in named]
     if others and len(copy.file.documents) == 1 and set(named) <= set(words):
         return "-".join(others)
     return stem

@@ -173,3 +173,19 @@ def test_texts_that_really_differ_are_refused_and_nothing_is_stored(project):
 
     assert job.error["code"] == "texts_differ"
     assert (project.documents.count(), names(project)) == (0, [])
+
+
+def test_the_same_work_under_another_archive_s_name_adds_nothing(project):
+    record = jsonl({"sentences": [WORDS], "clusters": [[ANA, SHE]]})
+    data = zipped({"ana.jsonl": record, "bo.jsonl": record})
+    for name in ("team.zip", "team (1).zip"):
+        job = factories.import_file(project, name, data, holds="annotations")
+    assert (job.result["duplicates"], project.documents.count()) == (1, 1)
+
+
+def test_an_upload_for_each_person_gives_a_vote_for_each(project):
+    for name, cluster in {"ana": [ANA, SHE], "bo": [BO, SHE]}.items():
+        data = zipped({"a.jsonl": work(cluster)})
+        factories.import_file(project, f"{name}.zip", data, holds="annotations")
+    assert names(project) == ["ana", "bo"]
+    assert project.documents.get().merge.annotator_count == 2

@@ -69,6 +69,16 @@ def test_a_zip_for_each_annotator_and_uploads_of_one_name():
     assert len(set(outline(formats.collate([same]))["d"])) == 3
 
 
+@pytest.mark.parametrize(
+    ("upload", "folder", "annotator"),
+    [("ana.zip", "", "ana"), ("ana.zip", "ana/", "ana"), ("team.zip", "bo/", "team-bo")],
+)
+def test_one_person_s_upload_is_not_named_after_its_documents(upload, folder, annotator):
+    documents = make(STORY, doc_key="one"), make(OTHER, doc_key="two")
+    archive = zipped({f"{folder}{each.text.doc_key}.jsonl": jsonl(each) for each in documents})
+    assert outline(collate({upload: archive})) == {"one": [annotator], "two": [annotator]}
+
+
 def test_an_inception_export():
     cafe, other = sample("tsv")["cafe.tsv"], written("tsv", make(OTHER, [(0, 0)]))
     export = {

@@ -4,7 +4,7 @@ A document and its votes are written in one transaction, after the whole upload 
 A vote that is stored already is passed over, so an interrupted job goes on where it stopped.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -48,7 +48,7 @@ def plan_annotations(project: Project, contents: formats.Contents, annotator: st
     left_out = set(members.values_list("user__username", flat=True))
     stored = dict(project.documents.values_list("doc_key", "pk"))
     planned, lonely = set(), {}
-    for text, layers in collation.documents:
+    for text, layers in _under_stored_names(project, collation.documents, plan.warnings):
         votes = [
             vote
             for vote in _named_apart(layers, annotator)
@@ -89,6 +89,24 @@ def import_annotations(upload: Upload, plan: Plan, job: Job, progress: Progress)
         progress(done, len(plan.entries), "Storing and merging")
     upload.outcome = plan.summary()
     upload.save(update_fields=["outcome"])
+
+
+def _under_stored_names(
+    project: Project, documents: Sequence[formats.Parallel], warnings: list[Problem]
+) -> Iterator[formats.Parallel]:
+    """Files and folders get renamed, so an unknown name is looked up by its words."""
+    names = dict(project.documents.values_list("doc_key", "fingerprint"))
+    uploaded = {text.doc_key for text, _ in documents}
+    unclaimed = defaultdict(list)
+    for doc_key in names.keys() - uploaded:
+        unclaimed[names[doc_key]].append(doc_key)
+    for text, layers in documents:
+        if text.doc_key not in names and len(unclaimed[text.fingerprint]) == 1:
+            doc_key = unclaimed[text.fingerprint].pop()
+            cause = f"It is called “{text.doc_key}” here, and was matched by its text."
+            warnings.append(Problem("matched_by_text", cause, doc_key=doc_key))
+            text = replace(text, doc_key=doc_key)
+        yield formats.Parallel(text, layers)
 
 
 def _left_open(lonely: Mapping[str, Layer]) -> Iterator[Problem]:
