@@ -1,8 +1,11 @@
 """Which documents an annotator may take, and which ones nobody is left to take."""
 
 from collections import defaultdict
+from datetime import datetime, timedelta
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotation.models import Assignment, Document, Member, Project, Role, Submission
 from annotation.selectors.expressions import SubqueryCount
@@ -89,7 +92,7 @@ def has_failed_test(member: Member) -> bool:
 
 def unfillable_documents(project: Project) -> QuerySet[Document]:
     """Those with more free places than there are annotators left who could take them."""
-    available = _available_annotators(project)
+    last_seen = _available_annotators(project)
     teams: defaultdict[int, set[int]] = defaultdict(set)
     for batch, member in project.batches.exclude(annotators=None).values_list("pk", "annotators"):
         teams[batch].add(member)
@@ -99,14 +102,24 @@ def unfillable_documents(project: Project) -> QuerySet[Document]:
         used = used.exclude(release_cause=Assignment.Cause.NOT_NEEDED)
         return Q(places__gt=F("taken") + len(team) - SubqueryCount(used))
 
-    short = ~Q(batch__in=teams) & short_of(available)
-    for batch, team in teams.items():
-        short |= Q(batch=batch) & short_of(team & available)
+    def short_with(people: set[int]) -> Q:
+        short = ~Q(batch__in=teams) & short_of(people)
+        for batch, team in teams.items():
+            short |= Q(batch=batch) & short_of(team & people)
+        return short
+
+    short = short_with(set(last_seen))
+    if project.idle_hours:
+        # A dropout may hold no place that could expire. They have left a document waiting.
+        cutoff = timezone.now() - timedelta(hours=project.idle_hours)
+        active = {member for member, seen_at in last_seen.items() if seen_at >= cutoff}
+        if active != last_seen.keys():
+            short |= Q(version__created_at__lt=cutoff) & short_with(active)
     return project.documents.filter(short, has_room=True)
 
 
-def _available_annotators(project: Project) -> set[int]:
-    """Somebody whose place expired counts as gone until they come back."""
+def _available_annotators(project: Project) -> dict[int, datetime]:
+    """When each last worked, or joined. One whose place expired is gone until they come back."""
     expired = Q(assignments__release_cause=Assignment.Cause.EXPIRED)
     holding = Q(assignments__is_vote=True) & ~Q(assignments__state=Assignment.State.RELEASED)
     members = (
@@ -122,4 +135,4 @@ def _available_annotators(project: Project) -> set[int]:
         .filter(Q(quota=None) | Q(quota__gt=F("held")))
         .filter(Q(expired_at=None) | Q(expired_at__lt=F("seen_at")))
     )
-    return set(members.values_list("pk", flat=True))
+    return dict(members.values_list("pk", Coalesce("seen_at", "created_at")))

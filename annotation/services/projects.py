@@ -101,7 +101,7 @@ def _validate(project: Project) -> None:
 
 def _resize_unmerged(project: Project) -> None:
     places = project.annotators_per_document
-    unmerged = project.documents(manager="with_importing").filter(merges=None)
+    unmerged = project.documents(manager="with_importing").filter(merge=None)
     unmerged.filter(taken__lt=places).update(places=places)
     for document in unmerged.exclude(places=places):
         set_places(lock_document(document.pk), places)

@@ -187,6 +187,15 @@ class TestATeamOfExactlyN:
         claim(trio[0])
         assert not unfillable_documents(project)
 
+    def test_misses_a_member_who_never_came_once_a_document_has_waited(self, project, trio):
+        waiting = make_document(project)
+        submit(claim(trio[0])), submit(claim(trio[1]))
+        long_ago = timezone.now() - timedelta(hours=25)
+        project.members.update(created_at=long_ago)
+        assert not unfillable_documents(project)
+        waiting.versions.update(created_at=long_ago)
+        assert list(unfillable_documents(project)) == [waiting]
+
     def test_cannot_fill_a_batch_with_too_few_of_them(self, project, trio):
         batch = Batch(project=project, name="ca")
         save_batch(batch=batch, annotators=trio[:2], actor=manager_of(project))
