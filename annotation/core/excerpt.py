@@ -44,6 +44,11 @@ def excerpt(
     ]
 
 
+def bracketed(pieces: Excerpt) -> str:
+    """As plain text, with the mentions in square brackets."""
+    return "".join(f"[{words}]" if mark else words for words, mark in pieces)
+
+
 def _context(text: Text, mention: Mention, margin: int) -> range:
     """Where it cuts the text, it cuts at a word rather than at stray punctuation."""
     last = len(text.tokens) - 1

@@ -15,6 +15,15 @@ Entity = tuple[Mention, ...]
 
 IDENTITY, STRONG_NEAR_IDENTITY, WEAK_NEAR_IDENTITY = DEGREES = (3, 2, 1)
 
+# Attributes that say how a mention is linked, and so are untrue of it in any other layer.
+LINK_ATTRIBUTES = frozenset(
+    {
+        *("coreftype", "corefsubtype", "CorefType", "link", "link_to_next", "dir_antecedent"),
+        *("nearidentfeature", "ucoref", "status", "adjudicated"),
+        *("infstat", "centering", "salience", "identity"),  # GUM derives these from its chains.
+    }
+)
+
 
 class Grade(NamedTuple):
     """A mention's `identdegree`, and the merge's score where a merge gave the degree."""

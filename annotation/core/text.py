@@ -106,7 +106,13 @@ class Text:
 
     def quote(self, mention: Mention) -> str:
         """The mention's words, for messages and lists."""
-        return " … ".join(
-            " ".join(token.form or ZERO_SIGN for token in self.tokens[start : end + 1])
-            for start, end in mention.parts
-        )
+        return " … ".join(_words(self.tokens[start : end + 1]) for start, end in mention.parts)
+
+
+def _words(tokens: Sequence[Token]) -> str:
+    """Tokens that touch in the text, as in "l'home" or in Chinese, touch here too."""
+    words = [token.form or ZERO_SIGN for token in tokens]
+    touch = [a.end == b.start and bool(a.form and b.form) for a, b in pairwise(tokens)]
+    return "".join(
+        word if joined else f" {word}" for word, joined in zip(words, [True, *touch], strict=True)
+    )

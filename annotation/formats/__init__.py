@@ -2,7 +2,6 @@
 
 from annotation.formats.aligning import align
 from annotation.formats.archives import MAX_BYTES, MAX_EXPANSION, MAX_MEMBERS, MAX_NESTING
-from annotation.formats.attributes import LINK_ATTRIBUTES
 from annotation.formats.base import Feature, Format, Option
 from annotation.formats.collating import Collation, Parallel, collate
 from annotation.formats.fitting import Loss
@@ -13,7 +12,6 @@ from annotation.formats.writing import losses, write, write_files, zip_files
 
 __all__ = [
     "FORMATS",
-    "LINK_ATTRIBUTES",
     "MAX_BYTES",
     "MAX_EXPANSION",
     "MAX_MEMBERS",

@@ -21,15 +21,6 @@ DEGREE, SCORE, CLEAR = "identdegree", "identscore", "clearentity"
 HEAD, ID, RELATIONS = "minspan", "mentionid", "relations"
 OWN_NAMES = frozenset({DEGREE, SCORE, CLEAR, HEAD, ID, RELATIONS})
 
-# Attributes that say how a mention is linked, and so are untrue of it in any other layer.
-LINK_ATTRIBUTES = frozenset(
-    {
-        *("coreftype", "corefsubtype", "CorefType", "link", "link_to_next", "dir_antecedent"),
-        *("nearidentfeature", "ucoref", "status", "adjudicated"),
-        *("infstat", "centering", "salience", "identity"),  # GUM derives these from its chains.
-    }
-)
-
 _ESCAPED = re.compile(r"_x([0-9A-F]{4}|[0-9A-F]{6})_")
 _UNSAFE_IN_NAME = re.compile(r"^(?i:xml)|^[^A-Za-z]|[^A-Za-z0-9_.-]|_(?=x[0-9A-F]{4})")
 

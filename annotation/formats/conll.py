@@ -199,7 +199,7 @@ def write(documents: Iterable[Annotated]) -> Iterator[str]:
     for text, layer in documents:
         name = re.sub(r"\s|^#", "_", text.doc_key)
         header = f"({text.doc_key}); part 000"
-        if text.source.get("doc_key") == text.doc_key and _NAME.fullmatch(text.source["header"]):
+        if text.source.get("doc_key") == text.doc_key and text.source["header"]:
             header = text.source["header"]  # The scorer needs it to match the key's exactly.
         if repeat := headers.take(header).removeprefix(header):
             header = f"({text.doc_key}{repeat}); part 000"

@@ -132,6 +132,8 @@ class _Record:
                 raise self.file.error("invalid_record", f"No clusters are under {quoted(chosen)}.")
             return chosen
         has_tokens = bool({"sentences", "tokens"} & self.data.keys())
+        if self.file.options.get("role") == "key" and self.data.get("clusters"):
+            return "clusters"  # A resolver's output often keeps the right answer beside its own.
         keys = _PREDICTED[:2] if has_tokens else _PREDICTED[::2]
         key = next((key for key in keys if key in self.data), "clusters")
         if key != "clusters" and self.data.get("clusters"):

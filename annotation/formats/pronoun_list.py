@@ -116,7 +116,7 @@ def _read_row(file: InputFile, text: Text, row: str, line: int) -> tuple[str, Me
         message = f"{quoted(match[2])} is not inside the tokens 0 to {len(text.tokens) - 1}."
         raise file.error("mention_outside_text", message, line)
     mention = Mention.from_parts(parts)
-    if text.quote(mention).split() != match[3].split():
+    if "".join(text.quote(mention).split()) != "".join(match[3].split()):
         message = (
             f"The text at {match[2]} is {quoted(text.quote(mention))}, not {quoted(match[3])}."
         )

@@ -67,9 +67,9 @@ class FileCommand(BaseCommand):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise SystemExit(_BROKEN_PIPE) from None
 
-    def read(self, paths: Iterable[str | Path]) -> formats.Contents:
+    def read(self, paths: Iterable[str | Path], **options: str) -> formats.Contents:
         """Prints the warnings, and stops at errors. `-` is standard input."""
-        contents = self._read(paths)
+        contents = self._read(paths, **options)
         self._report(contents.warnings, contents.errors)
         return contents
 
@@ -79,11 +79,11 @@ class FileCommand(BaseCommand):
         self._report(collation.warnings, collation.errors)
         return collation.documents
 
-    def _read(self, paths: Iterable[str | Path]) -> formats.Contents:
+    def _read(self, paths: Iterable[str | Path], **options: str) -> formats.Contents:
         return formats.read_paths(
             (Path("/dev/stdin" if str(path) == "-" else path) for path in paths),
             format=self.options["from_format"],
-            options={name: self.options[name] for name in formats.OPTIONS},
+            options={name: self.options[name] for name in formats.OPTIONS} | options,
         )
 
     def _report(self, warnings: Sequence[Problem], errors: Sequence[Problem]) -> None:

@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from annotation.core.layer import Layer, Relation, order_relations
+from annotation.core.layer import LINK_ATTRIBUTES, Layer, Relation, order_relations
 from annotation.core.mention import Mention, Span
 
 Value = TypeVar("Value", str, Span)
 
 # These describe a mention's place in one annotator's chain, which the merge replaces.
-_OF_THE_CHAIN = frozenset({"coreftype", "identdegree", "nearidentfeature"})
+_OF_THE_CHAIN = (LINK_ATTRIBUTES | {"identdegree"}) - {"ucoref", "status"}
 
 
 def merge_heads(layers: Sequence[Layer], mentions: Iterable[Mention]) -> dict[Mention, Span]:

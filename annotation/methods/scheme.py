@@ -40,7 +40,8 @@ def add_values(
 ) -> Layer:
     """A link's value is left out while its mention is an entity's first. The log keeps it."""
     mention_of = {markable.id: markable.mention for markable in markables}
-    attributes = {mention: dict(values) for mention, values in layer.attributes.items()}
+    # A markable's own `status` would count as everybody's vote on a field of that name.
+    attributes = _without(layer, {field.name for field in scheme})
     relations = list(layer.relations)
     for field in scheme:
         values = work.values(field.op)
@@ -69,10 +70,7 @@ def apply_majorities(merged: Layer, scheme: Sequence[Field], ballots: Sequence[B
     """The merge's entities and degrees stay as they are."""
     attribute_names = {field.name for field in scheme if not field.is_relation}
     relation_names = {field.name for field in scheme if field.is_relation}
-    attributes = {
-        mention: {name: value for name, value in values.items() if name not in attribute_names}
-        for mention, values in merged.attributes.items()
-    }
+    attributes = _without(merged, attribute_names)
     relations = [relation for relation in merged.relations if relation.kind not in relation_names]
     for field in scheme:
         items = count_votes(field, ballots, merged)
@@ -93,6 +91,14 @@ def apply_majorities(merged: Layer, scheme: Sequence[Field], ballots: Sequence[B
         attributes={mention: values for mention, values in attributes.items() if values},
         relations=order_relations(relations),
     )
+
+
+def _without(layer: Layer, names: Collection[str]) -> dict[Mention, dict[str, str]]:
+    return {
+        mention: kept
+        for mention, values in layer.attributes.items()
+        if (kept := {name: value for name, value in values.items() if name not in names})
+    }
 
 
 def _subjects(field: Field, layer: Layer) -> set[Mention]:

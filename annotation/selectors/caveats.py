@@ -52,4 +52,8 @@ def _overruled(project: Project) -> int:
     """In how many documents a decision stands and still finds its mentions."""
     standing = Decision.objects.filter(withdrawn_at=None).values("document")
     corpus = Corpus(project.documents.filter(pk__in=standing))
-    return sum(bool(applicable(standing_decisions(m.document), m)) for m in corpus.merges())
+
+    def count() -> int:
+        return sum(bool(applicable(standing_decisions(m.document), m)) for m in corpus.merges())
+
+    return corpus.remember("overruled", count)

@@ -1,11 +1,12 @@
 """The corpus as it leaves the server. Downloads and releases all take their documents from here."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
+from django.core.cache import cache
 from django.db.models import F, OuterRef, QuerySet, Subquery, TextChoices
 
 from annotation.core.layer import Annotated, Layer
@@ -25,6 +26,8 @@ from annotation.selectors.adjudication import adjudicated_layer, standing_decisi
 from annotation.selectors.explicit import GRADING, submitted_reviews, with_reviews
 from annotation.selectors.expressions import SubqueryCount
 from annotation.selectors.imported import with_imported_details
+
+Result = TypeVar("Result")
 
 _TOKENS_PER_QUERY = 5000
 _DOCUMENTS_PER_QUERY = 100
@@ -72,6 +75,10 @@ class Corpus:
     def digest(self, *more: object) -> str:
         """Changes whenever an export would."""
         return hashlib.sha256(repr((self.rows, self.view, more)).encode()).hexdigest()[:32]
+
+    def remember(self, name: str, compute: Callable[[], Result]) -> Result:
+        """For what takes reading every document: it serves again until one of them changes."""
+        return cast(Result, cache.get_or_set(self.digest(name), compute, timeout=None))
 
     def merges(self) -> Iterator[Merge]:
         """A few at a time, each lot by its own query, so a slow client holds no cursor open."""
@@ -161,7 +168,7 @@ def _corpus_layer(document: Document, merge: Merge, view: str) -> Layer:
     layer = with_reviews(document.project, merge, layer)
     if view == View.CLEAR:
         layer = replace(layer, entities=layer.clear_entities or (), grades={}, clear_entities=None)
-    return with_imported_details(layer, merge.version)
+    return with_imported_details(layer, merge.version, document.project)
 
 
 def _grading_id() -> Subquery:
@@ -170,11 +177,10 @@ def _grading_id() -> Subquery:
 
 
 def _export_grading(submission_id: int) -> Annotated:
-    grading = Submission.objects.select_related("version__document").get(pk=submission_id)
-    version = grading.version
-    return Annotated(
-        _text(version.document, version), with_imported_details(grading.layer, version)
-    )
+    grading = Submission.objects.select_related("version__document__project").get(pk=submission_id)
+    version, document = grading.version, grading.version.document
+    layer = with_imported_details(grading.layer, version, document.project)
+    return Annotated(_text(document, version), layer)
 
 
 def _text(document: Document, version: DocumentVersion) -> Text:

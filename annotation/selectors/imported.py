@@ -2,22 +2,24 @@
 
 from dataclasses import replace
 
-from annotation.core.layer import Layer
-from annotation.formats import LINK_ATTRIBUTES
-from annotation.models import DocumentVersion
+from annotation.core.layer import LINK_ATTRIBUTES, Layer
+from annotation.core.markable import BLIND_ATTRIBUTES
+from annotation.models import DocumentVersion, Project
 
 # Somebody else's judgement of a link, which would pass for our annotators', or an id of theirs.
 _NEVER_KEPT = frozenset({"nearidentfeature", "ucoref", "adjudicated", "pronoun", "dir_antecedent"})
-# What follows from a mention's chain, such as being given or new, holds only as long as that does.
-_LOST_WITH_THE_CHAIN = _NEVER_KEPT | LINK_ATTRIBUTES
 
 
-def with_imported_details(layer: Layer, version: DocumentVersion) -> Layer:
+def with_imported_details(layer: Layer, version: DocumentVersion, project: Project) -> Layer:
     """Where annotators have said something themselves, their word stands."""
     reference, entity_of = version.reference or Layer(), layer.entity_of
     entities, attributes = set(layer.entities), {}
+    # What the reviewer or the annotators were asked is theirs to say, even if they left it empty.
+    asked = {field.name for field in project.scheme}
+    replaced = _NEVER_KEPT | BLIND_ATTRIBUTES | asked
     for entity in reference.entities:
-        lost = _NEVER_KEPT if entity in entities else _LOST_WITH_THE_CHAIN
+        # What follows from a chain, such as being given or new, holds only as long as that does.
+        lost = replaced if entity in entities else replaced | LINK_ATTRIBUTES
         for mention in filter(entity_of.__contains__, entity):
             values = reference.attributes.get(mention, {})
             if kept := {name: value for name, value in values.items() if name not in lost}:
@@ -30,6 +32,7 @@ def with_imported_details(layer: Layer, version: DocumentVersion) -> Layer:
     relations = [
         relation
         for relation in reference.relations
+        if relation.kind not in asked
         if relation.source in entity_of and relation.target in entity_of
         if entity_of[relation.source] != entity_of[relation.target]
     ]

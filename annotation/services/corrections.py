@@ -134,8 +134,10 @@ def _carry_votes(document: Document, old: DocumentVersion, marked: Marked) -> No
 
 def fall_back(assignment: Assignment) -> None:
     """A correction reopened this locked assignment, which now ends unsubmitted. Its vote stands."""
-    layer = _concluded(assignment) or Layer.from_json(assignment.fallback_json or {})
-    store_submission(assignment, layer, like=assignment.submissions.latest("pk"))
+    earlier, draft = assignment.submissions.latest("pk"), _concluded(assignment)
+    is_new_work = draft is not None and assignment.revision != earlier.revision
+    layer = draft or Layer.from_json(assignment.fallback_json or {})
+    store_submission(assignment, layer, like=None if is_new_work else earlier)
 
 
 def _concluded(assignment: Assignment) -> Layer | None:

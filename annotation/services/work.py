@@ -108,13 +108,17 @@ def store_submission(
     Work that is only stored again keeps the conditions of the submission that it is `like`.
     """
     document = assignment.document
+    asked = like.asked if like else KINDS[assignment.kind].asked_fields(document.project)
+    if assignment.fallback_json is not None:
+        # They came back for a correction, and did not go through the text for any newer field.
+        asked = assignment.submissions.latest("pk").asked
     supersede_submission(assignment)
     submission = Submission.objects.create(
         assignment=assignment,
         revision=assignment.revision,
         version=document.current,
         guidelines=like.guidelines if like else document.project.guidelines.latest(),
-        asked=like.asked if like else KINDS[assignment.kind].asked_fields(document.project),
+        asked=asked,
         is_blind=like.is_blind if like else assignment.is_vote and document.published_at is None,
         result=KINDS[assignment.kind].judge(assignment, layer),
         layer_json=layer.to_json(),

@@ -11,6 +11,7 @@ from annotation.core.errors import InvalidError
 from annotation.core.markable import Markable
 from annotation.core.mention import Mention
 from annotation.core.segment import segment
+from tests.support.factories import tokens_of
 
 # The editor's tests replay the same file.
 CASES = json.loads(Path(__file__).with_name("marking_cases.json").read_text())
@@ -35,7 +36,9 @@ def test_edits_add_up_as_in_the_editor(name):
     text = repair.text
     heads = [text.quote(Mention(*each.head)) if each.head else "" for each in markables]
     pairs = zip(markables, heads, strict=True)
-    assert [f"{m.id} {text.quote(m.mention)} <{head}>" for m, head in pairs] == case["mentions"]
+    assert [f"{m.id} {tokens_of(text, m.mention)} <{head}>" for m, head in pairs] == case[
+        "mentions"
+    ]
     assert [text.forms[start] for start in text.sentences] == case.get("openers", ["Vio", "Vino"])
     assert text.string == CASES["string"]
 

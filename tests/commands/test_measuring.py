@@ -135,3 +135,9 @@ def test_score_names_every_document_that_does_not_match(run, write):
 def test_score_refuses_what_it_cannot_line_up(run, write, documents, cause):
     with pytest.raises(CommandError, match=cause):
         run("score", write("key.jsonl", ("d", WORDS, LINKED)), write("response.jsonl", *documents))
+
+
+def test_a_file_with_both_the_key_and_a_prediction_is_scored_against_itself(run, tmp_path):
+    record = {"doc_key": "a", "sentences": [WORDS], "clusters": LINKED, "predicted_clusters": APART}
+    (path := tmp_path / "output.jsonl").write_text(json.dumps(record))
+    assert json.loads(run("score", path, path, "--json").out)["muc"]["recall"] == 0

@@ -1,5 +1,5 @@
 from annotation.core.mention import Mention
-from annotation.core.text import Text
+from annotation.core.text import Text, Token
 
 TEXT = Text.from_sentences("d", [["😀", "Ana"], [], ["", "vino", "ya"]])
 
@@ -24,3 +24,8 @@ def test_the_fingerprint_follows_the_words_alone():
 
     assert fingerprint(["café", "sol"]) == fingerprint(["cafe\u0301"], ["sol"])
     assert fingerprint(["café", "sol"]) != fingerprint(["cafésol"])
+
+
+def test_a_quote_keeps_the_spacing_of_the_text():
+    tokens = (Token("L'", 0, 2), Token("home", 2, 6), Token("", 6, 6), Token("alt", 7, 10))
+    assert Text("a", "L'home alt", tokens, (0,), (0,)).quote(Mention(0, 3)) == "L'home ∅ alt"

@@ -92,3 +92,8 @@ def test_a_source_is_given_up_once_its_tokens_are_repaired(format):
         assert (again.text.forms, again.text.sentences) == (repaired.forms, repaired.sentences)
         assert again.layer.entities == layer.entities
         assert "stale_source" in [loss.code for loss in formats.losses(format, [(repaired, layer)])]
+
+
+def test_a_header_without_brackets_goes_out_as_it_came():
+    document = read_one("d.conll", conll("(1)", "(1)", header="news 7"))
+    assert written("conll", document).startswith(b"#begin document news 7\n")

@@ -123,3 +123,9 @@ def test_bridges_and_split_antecedents_fuse_nothing():
 def test_refusals(rows, code, line):
     error = refusal("a.conllu", conllu(*rows))
     assert (error.code, error.line, error.doc_key) == (code, line, "d")
+
+
+def test_a_corrected_space_is_still_a_space():
+    assert (
+        read_one("d.conllu", conllu("1 a CorrectSpaceAfter=No", "2 way _")).text.string == "a way"
+    )

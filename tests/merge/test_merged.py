@@ -132,3 +132,10 @@ def test_a_bad_setting_is_named(field, value):
     with pytest.raises(InvalidError) as refusal:
         MergeSettings(**{field: value})
     assert refusal.value.details == {"field": field}
+
+
+def test_what_a_file_says_of_its_own_chains_is_not_merged():
+    said = {"CorefType": "ident", "infstat": "giv", "ucoref": "yes", "etype": "person"}
+    voter = Layer.of([[a, b]], attributes={b: said})
+    merged = merge_layers([voter, voter], PAPER).layer
+    assert merged.attributes == {b: {"etype": "person", "ucoref": "yes"}}

@@ -4,12 +4,16 @@ from annotation.core.errors import InvalidError
 from annotation.core.layer import Layer
 from annotation.core.scheme import Field
 from annotation.methods.presets import PRESETS
+from annotation.models import Assignment
 from annotation.services.editor import describe_assignment
 from annotation.services.projects import update_project
+from annotation.services.reviews import start_review
 from annotation.services.scheme import add_field, add_preset, retire_field, revise_field
 from annotation.services.work import store_submission
+from tests.support.corpus import jsonl
 from tests.support.factories import (
     assign,
+    import_file,
     make_document,
     make_member,
     make_project,
@@ -18,7 +22,7 @@ from tests.support.factories import (
     save,
     submit,
 )
-from tests.support.methods import tables
+from tests.support.methods import finish, tables
 
 pytestmark = pytest.mark.django_db
 
@@ -53,6 +57,13 @@ def vote(project, *each_annotator_s_edits, chains=CHAINS):
         save(assignment := take(project), *edits)
         submit(assignment, chains)
     run_jobs()
+
+
+def review(project, *edits):
+    manager = project.members.get(role="manager")
+    finish(
+        start_review(document=project.documents.get(), member=manager, actor=manager.user), *edits
+    )
 
 
 def attributes(document):
@@ -191,3 +202,27 @@ def test_a_field_is_deleted_only_before_any_work(project, visit):
     assert retire("status")["status"]
     restored = visit(project, "scheme/", {"action": "restore", "name": "status"})
     assert "status" in restored.context["project"].asked_fields
+
+
+def test_the_imported_file_does_not_answer_for_annotators_or_reviewers(download):
+    project = make_project(uses_scheme=True, annotators_per_document=2)
+    add_preset(project=project, preset="np4e", actor=manager_of(project))
+    record = {"sentences": [["Cats", "purr", "it"]], "clusters": [[[0, 0], [2, 2]]]}
+    given = {"linktype": "synonym", "pleonastic": "yes", "ne": "other"}
+    import_file(project, "a.jsonl", jsonl(record | {"mention_attributes": [[[2, 2], given]]}))
+    review(project, {"op": "pleonastic", "mention": 2, "value": False})
+    vote(project, [], [], chains=[1, 1])
+    assert attributes(download(project)) == {2: {"ne": "other"}}
+
+
+def test_a_reviewer_s_optional_status_is_nobody_s_vote(project):
+    review(project, {"op": "status", "mention": 2, "value": "optional"})
+    assert not submit(take(project), CHAINS).layer.attributes
+
+
+def test_answering_a_correction_is_no_vote_against_a_newer_field(project):
+    first = submit(assignment := take(project), CHAINS)
+    add_field(project=project, field=Field("odd", "Odd", "flag"), actor=manager_of(project))
+    review(project, {"op": "mark", "mention": 90, "parts": [[1, 1]]})
+    second = submit(Assignment.objects.get(pk=assignment.pk))
+    assert second.asked == first.asked

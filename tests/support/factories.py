@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 
 from annotation.core.layer import Annotated, Layer
 from annotation.core.mention import Mention
-from annotation.core.text import Text
+from annotation.core.text import ZERO_SIGN, Text
 from annotation.discovery import import_submodules
 from annotation.models import Job, Role, User
 from annotation.services.assignments import assign_document
@@ -39,6 +39,12 @@ def parse(marked=SAMPLE, doc_key=None):
                 position += 1
     text = Text.from_sentences(doc_key or f"doc-{next(_numbers)}", sentences)
     return Annotated(text, Layer.of(entities.values()))
+
+
+def tokens_of(text, mention):
+    """As `Text.quote`, but with a space between any two tokens."""
+    parts = (text.forms[start : end + 1] for start, end in mention.parts)
+    return " … ".join(" ".join(form or ZERO_SIGN for form in part) for part in parts)
 
 
 def make_user(username=None, **fields):

@@ -35,6 +35,7 @@ from tests.support.factories import (
     run_jobs,
     save,
     submit,
+    tokens_of,
 )
 
 pytestmark = pytest.mark.django_db
@@ -70,13 +71,13 @@ def correct(document, *edits):
 def markables(document):
     document.refresh_from_db()
     version = document.current
-    return {each.id: version.text.quote(each.mention) for each in version.markables}
+    return {each.id: tokens_of(version.text, each.mention) for each in version.markables}
 
 
 def chains(document):
     document.refresh_from_db()
-    quote = document.merge.version.text.quote
-    return [[quote(mention) for mention in entity] for entity in document.merge.layer.entities]
+    text, layer = document.merge.version.text, document.merge.layer
+    return [[tokens_of(text, mention) for mention in entity] for entity in layer.entities]
 
 
 def claim(member):
@@ -287,6 +288,20 @@ def test_votes_stand_when_nobody_answers_two_corrections(merged, give_up):
     assert not merged.assignments.filter(fallback_json__isnull=False).exists()
 
 
+def test_a_draft_that_changed_after_a_public_release_is_not_blind(merged):
+    correct(merged, mark(90, [6, 6]))
+    merged.project.documents.update(published_at=merged.created_at)
+    changed, untouched = merged.assignments.filter(is_vote=True)
+    save(changed, {"op": "assign", "mention": merged.last_markable_id, "entity": 9})
+
+    release(merged, manager_of(merged.project))
+
+    assert [each.submissions.latest("pk").is_blind for each in (changed, untouched)] == [
+        False,
+        True,
+    ]
+
+
 def test_a_reopened_vote_can_still_be_left_out(merged):
     correct(merged, mark(90, [6, 6]))
     vote = merged.assignments.filter(is_vote=True).first()
@@ -310,7 +325,7 @@ def test_adjudication_follows_a_token_repair(merged):
     make_decision(document=merged, action=Action.JOIN, mentions=pair, reason="One", actor=actor)
     correct(merged, {"op": "token", "token": 0, "forms": ["A", "na"]})
     [decision] = applicable(list(merged.decisions.all()), merged.merge)
-    assert decision.quotes == ["A na", "It"]
+    assert (decision.mentions, decision.quotes) == ([[0, 1], [6, 6]], ["Ana", "It"])
 
 
 def test_a_fast_track_vote_with_no_edits_is_asked_about_a_new_pronoun():

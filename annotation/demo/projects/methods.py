@@ -50,7 +50,7 @@ _VALUES = [
     ("they", "split_antecedent", ["The coxswain"] * 4 + [""]),
     ("they", "split_antecedent", ["the skipper"] * 4 + [""]),
 ]
-_TIES = {"The town council": "L' ajuntament", "the old bridge": "el pont vell"}
+_TIES = {"The town council": "L'ajuntament", "the old bridge": "el pont vell"}
 
 
 @demo_project(

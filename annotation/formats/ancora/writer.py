@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from lxml import etree
 
-from annotation.core.layer import Annotated, Layer, Relation, order_entities
+from annotation.core.layer import LINK_ATTRIBUTES, Annotated, Layer, Relation, order_entities
 from annotation.core.mention import Mention
 from annotation.core.text import Text
 from annotation.formats import attributes
@@ -17,7 +17,7 @@ from annotation.formats.safe_xml import DECLARATION, Element, legal, name_of, se
 from annotation.formats.texts import unspaced_of
 
 # What the source said of coreference, which the layer replaces.
-_COREFERENCE = attributes.OWN_NAMES | attributes.LINK_ATTRIBUTES | {"entity", "markable"}
+_COREFERENCE = attributes.OWN_NAMES | LINK_ATTRIBUTES | {"entity", "markable"}
 
 
 def fit(document: Annotated, tally: Tally) -> Annotated:

@@ -144,7 +144,7 @@ class _Document:
                 pieces += (gap, form)
                 start = length + len(gap)
                 length = start + len(form)
-                gap = "" if "SpaceAfter=No" in misc else " "
+                gap = "" if "SpaceAfter=No" in misc.split("|") else " "
                 if "-" in name:
                     waiting = self._words(rows, index, start, numbers[index])[::-1]
                     continue

@@ -112,7 +112,7 @@ def _surface(rows: list[list[str]]) -> str:
     for row in rows:
         first, _, last = row[ID].partition("-")
         if "." not in first and int(first) > covered:
-            pieces += [row[FORM], "" if "SpaceAfter=No" in row[MISC] else " "]
+            pieces += [row[FORM], "" if "SpaceAfter=No" in row[MISC].split("|") else " "]
             covered = int(last or first)
     return "".join(pieces[:-1])
 

@@ -21,7 +21,7 @@ class Command(FileCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, key: str, response: str, **options: Any) -> None:
-        keys = self.read([key]).documents
+        keys = self.read([key], role="key").documents
         matching = match_documents(keys, self.read([response]).documents)
         self._report(matching.warnings, matching.errors)
         if not matching.pairs:
