@@ -1,8 +1,11 @@
 from typing import Any, cast
 
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated, Throttled
 from rest_framework.generics import GenericAPIView
+from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from annotation.models import ApiToken, Project, User
@@ -20,6 +23,12 @@ class Endpoint(GenericAPIView):
         token = self.request.auth
         return token.project_id if isinstance(token, ApiToken) else None
 
+    @property
+    def data(self) -> Any:
+        """The body. In form data, DRF would take a missing flag for an unticked box."""
+        data = self.request.data
+        return data.dict() if isinstance(data, QueryDict) else data
+
     def in_scope(self, queryset: QuerySet, project_field: str) -> QuerySet:
         limit = self.token_project_id
         return queryset if limit is None else queryset.filter(**{project_field: limit})
@@ -28,6 +37,15 @@ class Endpoint(GenericAPIView):
         """The one in the address. An outsider gets 404; services then check the role."""
         projects = self.in_scope(visible_projects(self.user), "pk")
         return cast(Project, get_object_or_404(projects, slug=self.kwargs["slug"]))
+
+    def handle_exception(self, exc: Exception) -> Response:
+        # DRF refuses a stranger before it counts the request.
+        if isinstance(exc, NotAuthenticated | AuthenticationFailed):
+            try:
+                self.check_throttles(self.request)
+            except Throttled as throttled:
+                exc = throttled
+        return super().handle_exception(exc)
 
     def validate(self, serializer_class: type[BaseSerializer], data: Any) -> dict[str, Any]:
         serializer = serializer_class(data=data)

@@ -129,6 +129,6 @@ class Losses(Download):
     @extend_schema(parameters=[format_parameter(), CorpusSerializer], responses=LossesSerializer)
     def get(self, request: Request, slug: str, format_name: str) -> Response:
         """What a download in this format would leave out or change, and how often."""
-        documents = self.get_corpus().documents()
-        losses = formats.losses(self.get_format().name, documents)
+        corpus, name = self.get_corpus(), self.get_format().name
+        losses = corpus.remember(f"losses {name}", lambda: formats.losses(name, corpus.documents()))
         return Response({"losses": [loss.to_json() for loss in losses]})

@@ -4,8 +4,10 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation import formats
 from annotation.api.base import Endpoint
 from annotation.api.jobs import JobSerializer
+from annotation.api.reading import reading_fields
 from annotation.selectors.corpus import View
 from annotation.services.evaluations import start_evaluation
 from annotation.services.permissions import require_reader
@@ -18,6 +20,9 @@ class EvaluationSerializer(serializers.Serializer):
         default=True, help_text="If false, singletons are dropped on both sides."
     )
 
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return super().get_fields() | reading_fields(formats.OPTIONS)
+
 
 class EvaluationList(Endpoint):
     parser_classes = [MultiPartParser]
@@ -27,7 +32,6 @@ class EvaluationList(Endpoint):
         """Score a system against the merged corpus. The job's result holds the scores."""
         project = self.get_project()
         require_reader(self.user, project)  # Before the body is read.
-        # As a plain dict: in form data, a missing flag would be taken for an unticked box.
-        data = self.validate(EvaluationSerializer, request.POST.dict() | request.FILES.dict())
+        data = self.validate(EvaluationSerializer, self.data)
         job = start_evaluation(project=project, actor=self.user, **data)
         return Response(JobSerializer(job).data, 202)

@@ -4,12 +4,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import formats
 from annotation.api.base import Endpoint
 from annotation.api.jobs import JobSerializer
+from annotation.api.reading import reading_fields
 from annotation.core.errors import InvalidError
 from annotation.models import Upload
-from annotation.services.imports import MAX_OPTION_LENGTH, OPTIONS, start_import
+from annotation.services.imports import OPTIONS, start_import
 from annotation.services.permissions import require_manager
 
 
@@ -27,16 +27,7 @@ class ImportSerializer(serializers.Serializer):
     )
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        options: dict[str, serializers.Field] = {
-            name: serializers.CharField(
-                required=False, max_length=MAX_OPTION_LENGTH, help_text=option.help
-            )
-            for name, option in OPTIONS.items()
-        }
-        options["format"] = serializers.ChoiceField(
-            list(formats.FORMATS), required=False, help_text=OPTIONS["format"].help
-        )
-        return super().get_fields() | options
+        return super().get_fields() | reading_fields(OPTIONS)
 
 
 class ImportList(Endpoint):

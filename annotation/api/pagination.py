@@ -12,6 +12,7 @@ class Pagination(CursorPagination):
 
     ordering: tuple[str, ...] = ("pk",)
     page_size = 100
+    offset_cutoff = 2**31  # At DRF's 1,000, a longer run of equal values would repeat for ever.
 
     def paginate_queryset(self, *args: Any, **kwargs: Any) -> list[Any] | None:
         try:

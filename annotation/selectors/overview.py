@@ -1,8 +1,9 @@
 """Where a project stands: its progress and pace, and what is waiting for a manager."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date, datetime, time, timedelta
 from math import ceil
+from typing import Any
 
 from django.db.models import Case, Count, F, Min, Q, QuerySet, Sum, When
 from django.utils import timezone
@@ -43,6 +44,12 @@ class Standing:
         if not 0 < left <= self.pace * _LONGEST_FORECAST_DAYS:
             return None
         return max(self.submissions_by_day) + timedelta(days=ceil(left / self.pace))
+
+    def to_json(self) -> dict[str, Any]:
+        by_day = {day.isoformat(): count for day, count in self.submissions_by_day.items()}
+        finish = self.expected_finish and self.expected_finish.isoformat()
+        derived = {"submissions_by_day": by_day, "pace": self.pace, "expected_finish": finish}
+        return asdict(self) | derived
 
 
 def standing(project: Project) -> Standing:
@@ -96,8 +103,10 @@ def waiting_counts(project: Project) -> dict[str, int]:
         wrong_markables=Count("pk", filter=Q(kind=Remark.Kind.WRONG)),
         notes=Count("pk", filter=Q(kind=Remark.Kind.NOTE)),
     )
+    # A refused file was reported to whoever sent it, and nothing more can be done about it.
+    failed = project.jobs.filter(state=Job.State.FAILED).exclude(error__details__has_key="problems")
     return {
-        "failed_jobs": project.jobs.filter(state=Job.State.FAILED).count(),
+        "failed_jobs": failed.count(),
         "unfillable": unfillable_documents(project).count(),
         "stalled": stalled_places(project).values("document").distinct().order_by().count(),
         "reopen_requests": assignments.exclude(reopen_reason="").count(),

@@ -9,9 +9,19 @@ from annotation.models import Job, MergeCounts, Project
 from annotation.reports.corpus import empty_reports
 from annotation.reports.thresholds import vary_settings
 from annotation.selectors.methods import counts_by_language
+from annotation.selectors.overview import standing
 
 REPORT_JOB = "report"
-REPORTS = ("corpus", "agreement", "pairs", "annotators", "documents", "thresholds", "methods")
+REPORTS = (
+    "overview",
+    "corpus",
+    "agreement",
+    "pairs",
+    "annotators",
+    "documents",
+    "thresholds",
+    "methods",
+)
 
 RANKINGS = {
     "alpha": F("alpha").asc(nulls_last=True),
@@ -23,7 +33,9 @@ RANKINGS = {
 def get_report(project: Project, name: str) -> dict[str, Any]:
     """One of `REPORTS`, with when it was worked out and whether newer figures are coming."""
     data: dict[str, Any]
-    if name == "documents":
+    if name == "overview":
+        data = standing(project).to_json()
+    elif name == "documents":
         rows = ranked_documents(project)
         data = {"documents": [{"doc_key": row["doc_key"]} | row["figures"] for row in rows]}
     elif name == "thresholds":

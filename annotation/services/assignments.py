@@ -139,9 +139,11 @@ def take_back_member(*, member: Member, actor: User) -> list[Document]:
     return lapsed
 
 
+@transaction.atomic
 def handle_remark(*, remark: Remark, actor: User) -> None:
     require_manager(actor, remark.assignment.document.project)
     Remark.objects.filter(pk=remark.pk).update(is_handled=True)
+    _log("handled a remark", remark.assignment, actor)
 
 
 def _require_eligible(member: Member, kind: Kind, document: Document) -> None:

@@ -26,7 +26,10 @@ def start_evaluation(
     actor: User,
     view: str = View.FULL,
     keep_singletons: bool = True,
+    format: str = "",
+    **options: str,
 ) -> Job:
+    """`options` are those of reading, by the names in `formats.OPTIONS`."""
     require_reader(actor, project)
     if not project.documents.merged().exists():
         raise ConflictError("nothing_merged", "There is no merged document to score against yet.")
@@ -43,6 +46,8 @@ def start_evaluation(
             name=name,
             view=view,
             keep_singletons=keep_singletons,
+            format=format,
+            options=options,
         )
 
 
@@ -50,7 +55,10 @@ def delete_evaluation(*, job: Job, actor: User) -> None:
     require_manager(actor, job.project)
     if job.is_pending:
         raise ConflictError("job_pending", "Wait until the scoring has ended.")
-    job.delete()
+    with transaction.atomic():
+        name = job.params["name"]
+        log_event("deleted a system's output", actor=actor, project=job.project, file=name)
+        job.delete()
     default_storage.delete(job.params["path"])
 
 
@@ -59,7 +67,9 @@ def evaluation_job(job: Job, progress: Progress) -> dict[str, Any]:
     name = job.params["name"]
     progress(0, None, f"Reading {name}")
     with default_storage.open(job.params["path"]) as file:
-        contents = formats.read_bytes(name, file.read())
+        contents = formats.read_bytes(
+            name, file.read(), format=job.params["format"], options=job.params["options"]
+        )
     contents.raise_errors()
     progress(0, None, "Scoring")
     keys = Corpus(select_documents(job.project), job.params["view"]).documents()

@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotation.core.errors import InvalidError, NIdentError
-from annotation.formats import FORMATS
 from annotation.models import Member, Release, Role, User
 from annotation.selectors.access import own_assignments
+from annotation.selectors.corpus import offered_formats
 from annotation.selectors.guidelines import guidelines_html
 from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
 from annotation.views.work_list import Entry, WorkList
@@ -44,10 +44,9 @@ def home(request: HttpRequest) -> HttpResponse:
             if member.role in _WORKING_ROLES or member.assignments.unfinished().exists()
         ],
         "managed": [member.project for member in members if member.role == Role.MANAGER],
-        "readable": readable,
+        "readable": [(project, offered_formats(project)) for project in readable],
         "releases": releases.defer("split", "files", "card").order_by("-pk"),
         "annotates": any(member.is_blind for member in members),
-        "formats": [each for each in FORMATS.values() if each.writable],
     }
     return render(request, "annotation/home.html", context)
 

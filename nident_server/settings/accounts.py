@@ -32,8 +32,8 @@ AXES_LOCKOUT_CALLABLE = "annotation.views.limits.too_many_attempts"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
-NIDENT_PROXIES = int(env.str("NIDENT_PROXIES", "") or NIDENT_URL.startswith("https://"))
-NIDENT_API_RATE = int(env.str("NIDENT_API_RATE", "") or 6000)
+NIDENT_PROXIES = env.number("NIDENT_PROXIES", int(NIDENT_URL.startswith("https://")))
+NIDENT_API_RATE = env.number("NIDENT_API_RATE", 6000)
 
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},

@@ -21,6 +21,10 @@ class _Env(environ.Env):  # type: ignore[misc]
         except ValueError as error:
             raise ImproperlyConfigured(f"{var} has a bad value: {error}.") from None
 
+    def number(self, var: str, default: int) -> int:
+        """Compose passes on a variable that is not set as an empty one."""
+        return int(self.int(var)) if self.str(var, "") else default
+
 
 env = _Env()
 
@@ -64,5 +68,5 @@ NIDENT_URL = _public_url()
 SECRET_KEY: str = env.str("NIDENT_SECRET_KEY", "") or _stored_secret(NIDENT_HOME / "secret-key")
 DEBUG: bool = env.bool("NIDENT_DEBUG", False)
 
-NIDENT_WEB_WORKERS: int = env.int("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4))
-NIDENT_WEB_THREADS: int = env.int("NIDENT_WEB_THREADS", 8)
+NIDENT_WEB_WORKERS: int = env.number("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4))
+NIDENT_WEB_THREADS: int = env.number("NIDENT_WEB_THREADS", 8)

@@ -81,6 +81,13 @@ def test_the_api_limits_each_person_and_still_takes_their_saves(client, project,
     assert client.get("/api/v1/projects/").status_code == 200
 
 
+@pytest.mark.parametrize("headers", [{}, {"Authorization": "Token unknown"}])
+def test_the_api_limits_strangers_by_address(db, client, settings, clock, headers):
+    settings.NIDENT_API_RATE = 2
+    answers = [client.get("/api/v1/projects/", headers=headers) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [401, 401, 429]
+
+
 def test_signing_in_never_leads_to_another_site(client, project):
     invited_user(project)
     assert sign_in(client, "ana", query_params={"next": "https://elsewhere.example/"}).url == "/"

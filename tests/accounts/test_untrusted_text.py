@@ -11,20 +11,24 @@ from django.test import Client
 from lxml import etree
 
 from annotation.admin.page import PAGES
+from annotation.core.scheme import Field
 from annotation.formats import FORMATS
 from annotation.models import Batch, Document, Project, Role, User
-from annotation.services.claims import request_reopening, skip_assignment
+from annotation.services.claims import claim_assignment, request_reopening, skip_assignment
 from annotation.services.documents import save_batch
+from annotation.services.pairs import pair_documents
 from annotation.services.releases import create_release
+from annotation.services.scheme import add_field
 from annotation.services.tokens import create_token
 from tests.support import factories
 from tests.support.accounts import invitation_secret
 from tests.support.crawling import crawl, policy_breaches
+from tests.support.methods import finish
 
 MARKUP = "\"'></script></textarea></title><mark-up/onclick=x>"
 FORMULA = "=SUM(1+1)"
 OTHER = "another-lab"
-DECISIONS = [[1, 1, 1, 2], [1, 1, 2, 2], [1, 2, 2, 3]]
+DECISIONS = [[1, 1, 1, 2], [1, 1, 2, 2], [1, 2, 3, 4]]
 
 
 class Scene(NamedTuple):
@@ -46,8 +50,16 @@ def build(mark):
     manager = person("manager", is_manager=True)
     guidelines = f"{MARKUP} [a](javascript:x) ![b](https://elsewhere.example/b.png) {mark}"
     project = factories.make_project(
-        manager, slug=mark, name=text("project"), annotators_per_document=3, guidelines=guidelines
+        manager,
+        slug=mark,
+        name=text("project"),
+        annotators_per_document=3,
+        guidelines=guidelines,
+        **dict.fromkeys(("uses_scheme", "uses_pairs", "grades_chains"), True),
     )
+    values = (text("value")[-60:], FORMULA)
+    field = Field("kind", text("field"), "choice", help=text("help"), values=values)
+    add_field(project=project, field=field, actor=manager)
     annotators = [factories.make_member(project, user=person(number)) for number in range(3)]
     reader = factories.make_member(project, Role.READER, person("reader"))
     batch = Batch(project=project, name=text("batch"))
@@ -76,12 +88,17 @@ def build(mark):
             assignment = factories.assign(document, member)
             note = {"op": "note", "mention": 1, "value": text("note")}
             factories.save(assignment, note, {"op": "name", "entity": 1, "value": text("entity")})
+            factories.save(assignment, {"op": "attribute:kind", "mention": 1, "value": values[0]})
             factories.submit(assignment, entities)
     request_reopening(assignment=assignment, reason=text("request"), actor=member.user)
     skipped = factories.assign(unfinished, annotators[0])
     skip_assignment(assignment=skipped, reason=text("skip"), actor=annotators[0].user)
     factories.assign(unfinished, member)
     factories.run_jobs()
+    pair_documents(first=merged[0], second=merged[1], languages=("en", "ca"), actor=manager)
+    reviewer = factories.make_member(project, Role.REVIEWER, person("reviewer"))
+    grading = claim_assignment(project=project, actor=reviewer.user)
+    finish(grading, {"op": "identdegree", "mention": 2, "previous": 1, "value": 3})
     about = {name: text(name) for name in ("authors", "licence", "description")}
     create_release(project=project, actor=manager, name="1", **about)
     factories.run_jobs()
@@ -137,7 +154,7 @@ def test_every_page_header_and_export(client):
         print(visit.url)  # On a failure, the last line names the page.
         check(visit)
     shown = "".join(visit.html.text_content() for visit in visits if visit.html is not None)
-    names = "manager project batch token word0 document0 note request skip invitation licence"
+    names = "manager project batch token word0 document0 note request skip invitation licence field"
     assert [name for name in names.split() if f"{FORMULA}{MARKUP}ours-{name}" not in shown] == []
 
     client.force_login(factories.make_user(is_superuser=True))

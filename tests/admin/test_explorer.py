@@ -188,3 +188,11 @@ def test_only_disputed_links_across_a_segment_edge_are_unsteady():
         (each.mention.start, each.votes) for each in survey.unsteady_references([2], layers)
     ] == [(2, 2)]
     assert survey.unsteady_references([], layers) == []
+
+
+def test_the_cases_that_match_a_filter_download_as_a_table(client):
+    explorer = Explorer(client)
+    response = explorer.get("explorer/cases/near_identity/", words="we", download="cases.csv")
+    _, *rows = response.content.decode().splitlines()
+    assert len(rows) == len(explorer.cases("near_identity", words="we")) > 0
+    assert all("[We]" in row for row in rows)

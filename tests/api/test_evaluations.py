@@ -97,3 +97,13 @@ def test_the_admin_shows_scores_and_errors_in_context(client, project):
     for words in ("Errors by degree", "Not linked", "two</bdi>: The response has no document"):
         assertContains(client.get(page), words)
     assert b"CoNLL" in client.get(page, {"download": "scores.csv"}).content
+
+
+def test_the_clusters_can_be_under_any_key(score):
+    record = {
+        "doc_key": "one",
+        "tokens": list("abcd"),
+        "mine": [[[0, 0], [1, 1], [2, 2]], [[3, 3]]],
+    }
+    file = SimpleUploadedFile("system.txt", json.dumps(record).encode())
+    assert score(file, format="jsonl", clusters="mine")["result"]["scores"]["conll_f1"] == 1

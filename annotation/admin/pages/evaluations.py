@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from annotation import formats
 from annotation.admin.figures import DEGREE_LABELS, Figure, FigurePage
 from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
+from annotation.admin.reading import ReadingOptionsForm
 from annotation.agreement import ratio
 from annotation.models import Job, Project
 from annotation.reports.measures import scores_table
 from annotation.reports.table import COUNT, PERCENT, SCORE, Column, Table
-from annotation.selectors.corpus import View
+from annotation.selectors.corpus import offered_views
 from annotation.services.evaluations import delete_evaluation, evaluation_job, start_evaluation
 
 _RESULTS = {
@@ -30,18 +32,25 @@ def _evaluations(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind=evaluation_job.name)
 
 
-class EvaluationForm(forms.Form):
+class EvaluationForm(ReadingOptionsForm):
+    option_names = ("format", *formats.OPTIONS)
+
     file = forms.FileField(
         label="The system’s output",
         help_text="In any format that NIdent reads, with the corpus’s document names and tokens.",
     )
-    view = forms.ChoiceField(label="Score against", choices=View.choices)
+    view = forms.ChoiceField(label="Score against")
     keep_singletons = forms.BooleanField(
         required=False,
         initial=True,
         help_text="Untick this for a system that does not output them. They are then dropped on "
         "both sides.",
     )
+
+    def __init__(self, *args: Any, project: Project) -> None:
+        super().__init__(*args)
+        views = cast(forms.ChoiceField, self.fields["view"])
+        views.choices = [(view.value, view.label) for view in offered_views(project)]
 
 
 @project_page
@@ -52,7 +61,7 @@ class Evaluations(ProjectPage):
     nav = Nav(RESULTS, 70)
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        kwargs.setdefault("form", EvaluationForm(label_suffix=""))
+        kwargs.setdefault("form", EvaluationForm(project=self.project))
         return super().get_context_data(
             page=self.paginate(_evaluations(self.project).order_by("-pk"), 20),
             has_merges=self.project.documents.merged().exists(),
@@ -60,7 +69,7 @@ class Evaluations(ProjectPage):
         )
 
     def do_upload(self) -> HttpResponse:
-        form = EvaluationForm(self.request.POST, self.request.FILES, label_suffix="")
+        form = EvaluationForm(self.request.POST, self.request.FILES, project=self.project)
         if not form.is_valid():
             return self.show(form=form)
         job = start_evaluation(project=self.project, actor=self.user, **form.cleaned_data)

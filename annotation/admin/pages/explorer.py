@@ -1,14 +1,19 @@
 """Where annotators disagree: lists of cases across the corpus."""
 
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from django import forms
-from django.db.models import OuterRef
+from django.db.models import OuterRef, QuerySet
 from django.http import Http404
 
+from annotation.admin.figures import Figure, FigurePage
 from annotation.admin.page import RESULTS, Nav, ProjectPage, project_page
+from annotation.core.excerpt import bracketed
 from annotation.models import Case, Decision
 from annotation.reports.cases import CaseKind
+from annotation.reports.table import COUNT, RATIO, Column, Table
 from annotation.selectors.cases import count_cases, filter_cases
 from annotation.selectors.expressions import SubqueryCount
 from annotation.services.cases import cases_job
@@ -108,16 +113,45 @@ class Texts(ExplorerPage):
 
 
 @project_page
-class Cases(ExplorerPage):
+class Cases(ExplorerPage, FigurePage):
     name = "cases"
     route = "explorer/cases/<slug:case_kind>/"
 
-    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        kind = self.kwargs["case_kind"]
-        if kind not in LISTINGS:
+    @cached_property
+    def listing(self) -> Listing:
+        if self.kwargs["case_kind"] not in LISTINGS:
             raise Http404
+        return LISTINGS[self.kwargs["case_kind"]]
+
+    @cached_property
+    def filters(self) -> CaseFilterForm:
         form = CaseFilterForm(self.request.GET, label_suffix="")
         form.is_valid()  # A filter that makes no sense is shown as an error and not applied.
-        cases = filter_cases(self.project, kind, **form.cleaned_data)
-        page = self.paginate(cases.prefetch_related("document"), 25)
-        return super().get_context_data(listing=LISTINGS[kind], filters=form, page=page, **kwargs)
+        return form
+
+    def get_cases(self) -> QuerySet[Case]:
+        cases = filter_cases(self.project, self.kwargs["case_kind"], **self.filters.cleaned_data)
+        return cases.prefetch_related("document")
+
+    def get_figures(self) -> Iterator[Figure]:
+        if not self.is_download:
+            return
+        columns = [Column("Document"), Column("Tokens"), Column("In context"), Column("Remark")]
+        columns += [Column("Degree", COUNT), Column("Score", RATIO)]
+        columns += [Column("Votes", COUNT), Column("Annotators", COUNT)]
+        rows = [
+            [
+                *(case.document.doc_key, case.mention, bracketed(case.excerpt), case.remark),
+                *(case.degree, case.score, case.votes, case.annotator_count),
+            ]
+            for case in self.get_cases().iterator(1000)
+        ]
+        yield Figure("cases", self.listing.label, self.listing.explanation, Table(columns, rows))
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            listing=self.listing,
+            filters=self.filters,
+            page=self.paginate(self.get_cases(), 25),
+            **kwargs,
+        )

@@ -11,35 +11,18 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotation import formats
 from annotation.admin.page import DATA, Nav, ProjectPage, project_page
+from annotation.admin.reading import ReadingOptionsForm
 from annotation.models import Project, Upload
 from annotation.services import imports
 
 
-class ReadingForm(forms.Form):
+class ReadingForm(ReadingOptionsForm):
     holds = forms.ChoiceField(
         label="The files hold",
         choices=Upload.Holds.choices,
         initial=Upload.Holds.DOCUMENTS,
         widget=forms.RadioSelect,
     )
-
-    def __init__(self, data: Any = None, *, initial: Any = None) -> None:
-        super().__init__(data, initial=initial, label_suffix="")
-        for name, option in imports.OPTIONS.items():
-            self.fields[name] = forms.CharField(
-                label=option.label,
-                help_text=option.help,
-                required=False,
-                max_length=imports.MAX_OPTION_LENGTH,
-            )
-        labels = [(format.name, format.label) for format in formats.FORMATS.values()]
-        self.fields["format"] = forms.ChoiceField(
-            choices=[("", "Recognise it by its content"), *labels], required=False
-        )
-
-    @property
-    def option_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in imports.OPTIONS]
 
 
 class ConfirmForm(forms.Form):

@@ -1,6 +1,7 @@
 """Restoring a backup: the tables go back to its version, are loaded, and migrate forward again."""
 
 import json
+import shutil
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -147,4 +148,4 @@ def _move_files(staged: Path) -> None:
     for path in [path for path in staged.rglob("*") if path.is_file()]:
         target = Path(settings.MEDIA_ROOT, path.relative_to(staged))
         target.parent.mkdir(parents=True, exist_ok=True)
-        path.replace(target)
+        shutil.move(path, target)  # The files may be a volume of their own.

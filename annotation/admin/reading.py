@@ -1,0 +1,34 @@
+"""The form fields that say how an uploaded file is to be read."""
+
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from django import forms
+
+from annotation import formats
+from annotation.services.imports import MAX_OPTION_LENGTH, OPTIONS
+
+
+class ReadingOptionsForm(forms.Form):
+    """Draw its `option_fields` with admin/project/parts/reading_options.html."""
+
+    option_names: ClassVar[Iterable[str]] = OPTIONS
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        for name in self.option_names:
+            self.fields[name] = forms.CharField(
+                label=OPTIONS[name].label,
+                help_text=OPTIONS[name].help,
+                required=False,
+                max_length=MAX_OPTION_LENGTH,
+            )
+        labels = [(format.name, format.label) for format in formats.FORMATS.values()]
+        self.fields["format"] = forms.ChoiceField(
+            choices=[("", "Recognise it by its content"), *labels], required=False
+        )
+
+    @property
+    def option_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.option_names]
