@@ -94,6 +94,8 @@ class AssignmentDetail(AssignmentEndpoint):
 
 
 class Edits(AssignmentEndpoint):
+    batch_serializer = EditBatchSerializer()  # A new one would copy its fields at every save.
+
     def get_assignment(self) -> Assignment:
         assignment = assignment_for_saving(self.user, self.kwargs["id"])
         if assignment is None or self.token_project_id not in (
@@ -106,7 +108,9 @@ class Edits(AssignmentEndpoint):
     @extend_schema(request=EditBatchSerializer, responses=RevisionSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Save a batch of edits on top of `revision`. A stale revision gets 409."""
-        return Response({"revision": save_edits(**self.arguments(EditBatchSerializer))})
+        assignment = self.get_assignment()
+        batch = self.batch_serializer.run_validation(request.data)
+        return Response({"revision": save_edits(assignment=assignment, actor=self.user, **batch)})
 
 
 class Submit(AssignmentEndpoint):

@@ -6,15 +6,13 @@ from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
 from annotation.models import ApiToken, User
+from annotation.selectors.saving import token_for
 
 
 class TokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        tokens = ApiToken.objects.select_related("user")
-        try:
-            token = tokens.get(digest=ApiToken.digest_of(key))
-        except ApiToken.DoesNotExist:
-            raise exceptions.AuthenticationFailed("This token is not known.") from None
+        if (token := token_for(key)) is None:
+            raise exceptions.AuthenticationFailed("This token is not known.")
         if token.revoked_at or not token.user.is_active:
             raise exceptions.AuthenticationFailed("This token has been revoked.")
         return token.user, token

@@ -1,31 +1,46 @@
-"""The read behind every save, in SQL: compiling it with the ORM took two fifths of a save."""
+"""The reads behind every save: who is asking, and their assignment."""
 
-from annotation.models import Assignment, Document, Member, Project, User
+from django.contrib.sessions.models import Session
+from django.db.models import BigIntegerField, CharField, DateTimeField
+from django.utils import timezone
 
-_OWN_ASSIGNMENT = """
-    SELECT assignment.*, document.project_id, document.token_count, document.last_markable_id
-    FROM annotation_assignment AS assignment
-    JOIN annotation_member AS member ON member.id = assignment.member_id
-    JOIN annotation_document AS document ON document.id = assignment.document_id
-    WHERE assignment.id = %s AND member.user_id = %s AND member.is_active
-"""
-_PROJECT = "SELECT * FROM annotation_project WHERE id = %s"
-_MAX_ID = 2**63 - 1
+from annotation.models import ApiToken, Assignment, User
+from annotation.selectors.prepared import Prepared, Slot
+
+_ID, _KEY = Slot("id", BigIntegerField()), Slot("key", CharField())
+
+_SESSION = Prepared(
+    Session.objects.filter(pk=_KEY, expire_date__gt=Slot("now", DateTimeField())).only(
+        "session_data"
+    )
+)
+_USER = Prepared(User.objects.filter(pk=_ID, is_active=True))
+_TOKEN = Prepared(ApiToken.objects.filter(digest=_KEY).select_related("user"))
+_ASSIGNMENT = Prepared(
+    Assignment.objects.filter(pk=_ID, member__is_active=True)
+    .select_related("member", "document__project")
+    .only(
+        *("kind", "last_active_at", "member__user_id"),
+        *("document__project", "document__token_count", "document__last_markable_id"),
+    )
+)
+
+
+def live_session(key: str) -> Session | None:
+    return _SESSION.get(key=key, now=timezone.now())
+
+
+def active_user(user_id: int) -> User | None:
+    return _USER.get(id=user_id)
+
+
+def token_for(secret: str) -> ApiToken | None:
+    return _TOKEN.get(key=ApiToken.digest_of(secret))
 
 
 def assignment_for_saving(user: User, assignment_id: int) -> Assignment | None:
-    """As in `own_assignments`, but its member and document load their other fields on demand."""
-    if assignment_id > _MAX_ID:
+    """As in `own_assignments`, but the fields that a save does not need load on demand."""
+    if assignment_id > BigIntegerField.MAX_BIGINT:
         return None
-    for assignment in Assignment.objects.raw(_OWN_ASSIGNMENT, [assignment_id, user.pk]):
-        row, database = vars(assignment), assignment._state.db
-        document = Document.from_db(
-            database,
-            ["id", "project_id", "token_count", "last_markable_id"],
-            [row["document_id"], row["project_id"], row["token_count"], row["last_markable_id"]],
-        )
-        [document.project] = Project.objects.raw(_PROJECT, [document.project_id])
-        assignment.document = document
-        assignment.member = Member.from_db(database, ["id", "user_id"], [row["member_id"], user.pk])
-        return assignment
-    return None
+    assignment = _ASSIGNMENT.get(id=assignment_id)
+    return assignment if assignment and assignment.member.user_id == user.pk else None

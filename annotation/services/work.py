@@ -1,5 +1,6 @@
 """Saving and submitting an assignment's work."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -10,7 +11,7 @@ from django.utils import timezone
 from annotation.core.edits import NOTE, WRONG, Edit, Work
 from annotation.core.errors import ConflictError, ForbiddenError, NIdentError
 from annotation.core.layer import Layer
-from annotation.models import Assignment, EditBatch, Remark, Submission, User
+from annotation.models import Assignment, Remark, Submission, User
 from annotation.selectors.work import current_submission, edit_log
 from annotation.services.history import log_event
 from annotation.services.kinds import KINDS
@@ -19,13 +20,17 @@ from annotation.services.places import lock_assignment, settle, supersede_submis
 # For clients that do not time themselves: a longer pause between saves is not work.
 _IDLE_SECONDS = 60
 
-# One statement checks and raises the revision, so of two tabs only one can succeed. It is SQL
-# because the ORM would compile it while every other writer waits for SQLite's lock.
+# One statement checks and raises the revision, so of two tabs only one can succeed. These are SQL
+# because the ORM would compile them while every other writer waits for SQLite's lock.
 _RAISE_REVISION = """
     UPDATE annotation_assignment
     SET state = 'in_progress', revision = revision + 1,
         active_seconds = active_seconds + %s, last_active_at = %s
     WHERE id = %s AND revision = %s AND state IN ('open', 'in_progress')
+"""
+_APPEND_BATCH = """
+    INSERT INTO annotation_editbatch (assignment_id, uuid, revision, edits, created_at)
+    VALUES (%s, %s, %s, %s, %s)
 """
 
 
@@ -51,7 +56,6 @@ def save_edits(
     return revision + 1
 
 
-@transaction.atomic
 def _append(
     assignment: Assignment, batch: UUID, revision: int, edits: list[Edit], seconds: float | None
 ) -> None:
@@ -59,18 +63,18 @@ def _append(
     if seconds is None:
         pause = (now - assignment.last_active_at).total_seconds()
         seconds = pause if 0 <= pause <= _IDLE_SECONDS else 0
-    with connection.cursor() as cursor:
-        stamp = connection.ops.adapt_datetimefield_value(now)
+    stamp = connection.ops.adapt_datetimefield_value(now)
+    row = [assignment.pk, batch.hex, revision + 1, json.dumps(edits), stamp]
+    with transaction.atomic(), connection.cursor() as cursor:
         cursor.execute(_RAISE_REVISION, [seconds, stamp, assignment.pk, revision])
-        is_raised = cursor.rowcount
-    if not is_raised:
-        assignment.refresh_from_db(fields=["state", "revision"])
-        require_unfinished(assignment)
-        raise _stale_revision(assignment)
-    EditBatch.objects.create(assignment=assignment, uuid=batch, revision=revision + 1, edits=edits)
-    for edit in edits:
-        if edit["op"] in (NOTE.name, WRONG.name):
-            _copy_remark(assignment, edit)
+        if not cursor.rowcount:
+            assignment.refresh_from_db(fields=["state", "revision"])
+            require_unfinished(assignment)
+            raise _stale_revision(assignment)
+        cursor.execute(_APPEND_BATCH, row)
+        for edit in edits:
+            if edit["op"] in (NOTE.name, WRONG.name):
+                _copy_remark(assignment, edit)
 
 
 def _copy_remark(assignment: Assignment, edit: Edit) -> None:

@@ -8,8 +8,9 @@ from .environment import NIDENT_URL, env
 AUTH_USER_MODEL = "annotation.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
-    "django.contrib.auth.backends.ModelBackend",
+    "annotation.views.accounts.sessions.ModelBackend",
 ]
+SESSION_ENGINE = "annotation.views.accounts.sessions"
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -185,7 +185,7 @@ def test_active_time_adds_up(desk):
 
 
 def test_a_save_reads_neither_the_text_nor_the_log(desk, django_assert_max_num_queries):
-    with django_assert_max_num_queries(7) as captured:
+    with django_assert_max_num_queries(6) as captured:
         desk.save(assigning(1))
     reads = " ".join(query["sql"] for query in captured if query["sql"].startswith("SELECT"))
     assert "documentversion" not in reads

@@ -10,9 +10,8 @@ from annotation.models import User
 from annotation.selectors.accounts import waiting_invitation
 from annotation.services.invitations import accept_invitation
 from annotation.views.accounts.forms import SignUpForm
+from annotation.views.accounts.sessions import BACKEND
 from annotation.views.accounts.sign_in import oidc_name
-
-BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @never_cache

@@ -29,7 +29,8 @@ from annotation.models import User
 from annotation.services.accounts import connect_identity
 from annotation.views.accounts.account import PASSWORD_CHECKS
 from annotation.views.accounts.forms import PasswordCheckForm
-from annotation.views.accounts.invitations import BACKEND, join
+from annotation.views.accounts.invitations import join
+from annotation.views.accounts.sessions import BACKEND
 from annotation.views.limits import too_many_attempts
 
 logger = logging.getLogger(__name__)

@@ -9,7 +9,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from annotation.core.errors import NIdentError
 from annotation.services.passwords import mail_password_links, password_link_owner, reset_password
 from annotation.views.accounts.forms import ForgottenPasswordForm, SetPasswordForm
-from annotation.views.accounts.invitations import BACKEND
+from annotation.views.accounts.sessions import BACKEND
 from annotation.views.limits import Limit, client_address, too_many_attempts
 from annotation.views.links import site_url
 

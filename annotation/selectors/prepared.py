@@ -1,0 +1,70 @@
+"""Queries that every save makes, compiled once: building one takes longer than running it."""
+
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.models import query
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class Slot(models.Expression):
+    """Stands in a filter for the argument of this name."""
+
+    def __init__(self, name: str, output_field: models.Field) -> None:
+        super().__init__(output_field)
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _Plan(NamedTuple):
+    compiler: Any
+    sql: str
+    params: tuple[Any, ...]
+    converters: dict[int, Any]
+    names: list[str]
+    related: list[Any]
+
+
+class Prepared(Generic[Row]):
+    """A queryset for one row at most. It may use `only` and `select_related`."""
+
+    def __init__(self, queryset: models.QuerySet[Row]) -> None:
+        self._queryset = queryset
+
+    def get(self, **arguments: Any) -> Row | None:
+        plan = self._plan
+        params = [
+            each.output_field.get_db_prep_value(arguments[each.name], connection)
+            if isinstance(each, Slot)
+            else each
+            for each in plan.params
+        ]
+        with connection.cursor() as cursor:
+            cursor.execute(plan.sql, params)
+            rows = cursor.fetchall()
+        for row in plan.compiler.apply_converters(rows, plan.converters):
+            own = row[: len(plan.names)]
+            found = self._queryset.model.from_db(DEFAULT_DB_ALIAS, plan.names, own)
+            for populator in plan.related:
+                populator.populate(row, found)
+            return found
+        return None
+
+    @cached_property
+    def _plan(self) -> _Plan:
+        """The steps of Django's `ModelIterable` that are the same for any arguments."""
+        compiler: Any = self._queryset.query.chain().get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        columns = [column for column, _, _ in compiler.select]
+        return _Plan(
+            compiler,
+            sql,
+            params,
+            compiler.get_converters(columns),
+            [columns[index].target.attname for index in compiler.klass_info["select_fields"]],
+            query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS),
+        )
