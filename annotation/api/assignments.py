@@ -93,17 +93,18 @@ class AssignmentDetail(AssignmentEndpoint):
         return Response(describe_assignment(self.get_assignment()))
 
 
-class Edits(AssignmentEndpoint):
-    batch_serializer = EditBatchSerializer()  # A new one would copy its fields at every save.
+class FrequentEndpoint(AssignmentEndpoint):
+    """It reads little of the assignment, as its service needs no more or locks a fresh copy."""
 
     def get_assignment(self) -> Assignment:
         assignment = assignment_for_saving(self.user, self.kwargs["id"])
-        if assignment is None or self.token_project_id not in (
-            None,
-            assignment.document.project_id,
-        ):
-            raise Http404
-        return assignment
+        if assignment and self.token_project_id in (None, assignment.document.project_id):
+            return assignment
+        raise Http404
+
+
+class Edits(FrequentEndpoint):
+    batch_serializer = EditBatchSerializer()  # A new one would copy its fields at every save.
 
     @extend_schema(request=EditBatchSerializer, responses=RevisionSerializer)
     def post(self, request: Request, id: int) -> Response:
@@ -113,7 +114,7 @@ class Edits(AssignmentEndpoint):
         return Response({"revision": save_edits(assignment=assignment, actor=self.user, **batch)})
 
 
-class Submit(AssignmentEndpoint):
+class Submit(FrequentEndpoint):
     @extend_schema(request=RevisionSerializer, responses=SubmittedSerializer)
     def post(self, request: Request, id: int) -> Response:
         """Finish. A 400 names the mentions that are still undecided."""

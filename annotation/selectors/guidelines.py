@@ -1,5 +1,6 @@
 """Guidelines as annotators read them, and the presets that a manager starts from."""
 
+from functools import lru_cache
 from importlib import resources
 
 from django.utils.safestring import SafeString
@@ -20,6 +21,7 @@ def preset_markdown(name: str) -> str:
     return resources.files("annotation").joinpath("guidelines", f"{name}.md").read_text("utf-8")
 
 
+@lru_cache(maxsize=64)
 def render_markdown(markdown: str) -> SafeString:
     return SafeString(_markdown.render(markdown))
 

@@ -1,9 +1,13 @@
-"""Queries that every save makes, compiled once: building one takes longer than running it."""
+"""The queries of saving, claiming and submitting, compiled once.
+
+Building a query takes longer than running it, and on SQLite every other writer waits meanwhile.
+"""
 
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.backends.utils import CursorWrapper
 from django.db.models import query
 
 Row = TypeVar("Row", bound=models.Model)
@@ -18,6 +22,19 @@ class Slot(models.Expression):
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
+
+
+ID = Slot("id", models.BigIntegerField())
+
+
+def preparing_cursor() -> CursorWrapper:
+    """On it, PostgreSQL plans a statement once for each connection. SQLite always does."""
+    cursor = connection.cursor()
+    if connection.vendor == "postgresql":
+        from psycopg import Cursor  # Slow to import, and SQLite needs none of it.
+
+        cursor.cursor = Cursor(connection.connection)  # Django's binds on the client.
+    return cursor
 
 
 class _Plan(NamedTuple):
@@ -35,7 +52,12 @@ class Prepared(Generic[Row]):
     def __init__(self, queryset: models.QuerySet[Row]) -> None:
         self._queryset = queryset
 
-    def get(self, **arguments: Any) -> Row | None:
+    def get(self, **arguments: Any) -> Row:
+        if (found := self.first(**arguments)) is None:
+            raise self._queryset.model.DoesNotExist  # type: ignore[attr-defined]
+        return found
+
+    def first(self, **arguments: Any) -> Row | None:
         plan = self._plan
         params = [
             each.output_field.get_db_prep_value(arguments[each.name], connection)
@@ -43,7 +65,7 @@ class Prepared(Generic[Row]):
             else each
             for each in plan.params
         ]
-        with connection.cursor() as cursor:
+        with preparing_cursor() as cursor:
             cursor.execute(plan.sql, params)
             rows = cursor.fetchall()
         for row in plan.compiler.apply_converters(rows, plan.converters):

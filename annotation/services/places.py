@@ -3,28 +3,40 @@
 These are steps for other services, which check permission and hold the transaction.
 """
 
-from django.db.models import Count, Q, QuerySet
+from typing import TypeVar
+
+from django.db.models import Count, Model, Q, QuerySet
 from django.utils import timezone
 
 from annotation.models import Assignment, Document, Member, Submission
+from annotation.selectors.prepared import ID, Prepared
 from annotation.services.merges import mark_changed, merge_job, set_merge
+
+Row = TypeVar("Row", bound=Model)
+
+
+def _locking(rows: QuerySet[Row]) -> Prepared[Row]:
+    # `no_key` lets others go on inserting rows that point at this one.
+    return Prepared(rows.filter(pk=ID).select_for_update(of=["self"], no_key=True))
+
+
+_MEMBER = _locking(Member.objects.select_related("project", "user"))
+_DOCUMENT = _locking(Document.with_importing.select_related("project"))
+_ASSIGNMENT = _locking(Assignment.objects.select_related("member__user"))
 
 
 def lock_member(member: Member) -> Member:
-    members = Member.objects.select_for_update(of=["self"], no_key=True)
-    return members.select_related("project", "user").get(pk=member.pk)
+    return _MEMBER.get(id=member.pk)
 
 
 def lock_document(document_id: int) -> Document:
-    documents = Document.with_importing.select_for_update(of=["self"], no_key=True)
-    return documents.select_related("project").get(pk=document_id)
+    return _DOCUMENT.get(id=document_id)
 
 
 def lock_assignment(assignment: Assignment) -> Assignment:
     """A fresh copy, with its document locked too."""
     document = lock_document(assignment.document_id)
-    assignments = Assignment.objects.select_for_update(of=["self"], no_key=True)
-    assignment = assignments.select_related("member__user").get(pk=assignment.pk)
+    assignment = _ASSIGNMENT.get(id=assignment.pk)
     assignment.document = document
     return assignment
 

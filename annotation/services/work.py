@@ -1,11 +1,11 @@
 """Saving and submitting an assignment's work."""
 
-import json
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 from uuid import UUID
 
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from annotation.core.edits import NOTE, WRONG, Edit, Work
@@ -13,25 +13,13 @@ from annotation.core.errors import ConflictError, ForbiddenError, NIdentError
 from annotation.core.layer import Layer
 from annotation.models import Assignment, Remark, Submission, User
 from annotation.selectors.work import current_submission, edit_log
+from annotation.services.edit_log import append_batch
 from annotation.services.history import log_event
 from annotation.services.kinds import KINDS
 from annotation.services.places import lock_assignment, settle, supersede_submission
 
 # For clients that do not time themselves: a longer pause between saves is not work.
 _IDLE_SECONDS = 60
-
-# One statement checks and raises the revision, so of two tabs only one can succeed. These are SQL
-# because the ORM would compile them while every other writer waits for SQLite's lock.
-_RAISE_REVISION = """
-    UPDATE annotation_assignment
-    SET state = 'in_progress', revision = revision + 1,
-        active_seconds = active_seconds + %s, last_active_at = %s
-    WHERE id = %s AND revision = %s AND state IN ('open', 'in_progress')
-"""
-_APPEND_BATCH = """
-    INSERT INTO annotation_editbatch (assignment_id, uuid, revision, edits, created_at)
-    VALUES (%s, %s, %s, %s, %s)
-"""
 
 
 def save_edits(
@@ -59,22 +47,17 @@ def save_edits(
 def _append(
     assignment: Assignment, batch: UUID, revision: int, edits: list[Edit], seconds: float | None
 ) -> None:
-    now = timezone.now()
     if seconds is None:
-        pause = (now - assignment.last_active_at).total_seconds()
+        pause = (timezone.now() - assignment.last_active_at).total_seconds()
         seconds = pause if 0 <= pause <= _IDLE_SECONDS else 0
-    stamp = connection.ops.adapt_datetimefield_value(now)
-    row = [assignment.pk, batch.hex, revision + 1, json.dumps(edits), stamp]
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(_RAISE_REVISION, [seconds, stamp, assignment.pk, revision])
-        if not cursor.rowcount:
+    remarks = [edit for edit in edits if edit["op"] in (NOTE.name, WRONG.name)]
+    with transaction.atomic() if remarks else nullcontext():
+        if not append_batch(assignment.pk, batch, revision, edits, seconds):
             assignment.refresh_from_db(fields=["state", "revision"])
             require_unfinished(assignment)
             raise _stale_revision(assignment)
-        cursor.execute(_APPEND_BATCH, row)
-        for edit in edits:
-            if edit["op"] in (NOTE.name, WRONG.name):
-                _copy_remark(assignment, edit)
+        for edit in remarks:
+            _copy_remark(assignment, edit)
 
 
 def _copy_remark(assignment: Assignment, edit: Edit) -> None:

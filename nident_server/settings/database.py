@@ -28,6 +28,7 @@ def _postgresql(url: str) -> dict[str, Any]:
     database: dict[str, Any] = env.db_url_config(url)
     options = database.setdefault("OPTIONS", {})
     options.setdefault("connect_timeout", 5)
+    options.setdefault("prepare_threshold", 1)  # Only for `selectors.prepared`.
     database["CONN_HEALTH_CHECKS"] = True
     # A pool's threads do not survive the fork of a Celery worker.
     if env.str("NIDENT_PROCESS", "") == "web":

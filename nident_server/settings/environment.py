@@ -68,5 +68,6 @@ NIDENT_URL = _public_url()
 SECRET_KEY: str = env.str("NIDENT_SECRET_KEY", "") or _stored_secret(NIDENT_HOME / "secret-key")
 DEBUG: bool = env.bool("NIDENT_DEBUG", False)
 
-NIDENT_WEB_WORKERS: int = env.number("NIDENT_WEB_WORKERS", min(os.cpu_count() or 1, 4))
-NIDENT_WEB_THREADS: int = env.number("NIDENT_WEB_THREADS", 8)
+# Several to a core: a download or a report slows only the saves that share its process.
+NIDENT_WEB_WORKERS: int = env.number("NIDENT_WEB_WORKERS", min(2 * (os.cpu_count() or 1), 8))
+NIDENT_WEB_THREADS: int = env.number("NIDENT_WEB_THREADS", 4)

@@ -18,7 +18,7 @@ from annotation.services.jobs import Progress
 from annotation.services.opening import open_documents
 from annotation.services.projects import lock_project
 
-_TOKENS_PER_TRANSACTION = 5000
+_TOKENS_PER_TRANSACTION = 2500
 _DOCUMENTS_PER_TRANSACTION = 50
 
 

@@ -3,29 +3,33 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from annotation.models import Document, Job
+from annotation.models import Assignment, Document, Job
 from annotation.selectors.expressions import in_chunks
 from annotation.services.jobs import Progress
 
-_LONGEST_PAUSE = 0.2  # Seconds. A waiting SQLite writer tries again at least every 0.1 s.
+_PAUSE_PER_WRITE, _LONGEST_PAUSE = 3, 0.5  # Times the write's own length, and in seconds.
+_AT_WORK = timedelta(seconds=30)
 _DELETED_AT_ONCE = 20
 
 
 @contextmanager
 def giving_way() -> Iterator[None]:
-    """Pauses after a write for as long as the write took.
-
-    SQLite has one writer and no queue: whoever waits sleeps, and then tries again. Their sleep is
-    never longer than their wait so far, so they always wake at least once during such a pause.
-    """
+    """Pauses after a write if anybody is annotating, so that most saves find the database free."""
     started = time.monotonic()
     yield
-    if connection.vendor == "sqlite":
-        time.sleep(min(time.monotonic() - started, _LONGEST_PAUSE))
+    took = time.monotonic() - started
+    if (
+        Assignment.objects.unfinished()
+        .filter(last_active_at__gt=timezone.now() - _AT_WORK)
+        .exists()
+    ):
+        time.sleep(min(_PAUSE_PER_WRITE * took, _LONGEST_PAUSE))
 
 
 def staged_by(job: Job) -> QuerySet[Document]:

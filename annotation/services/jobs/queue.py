@@ -22,6 +22,7 @@ from annotation.services.permissions import require_manager
 QUEUES = QUICK, SLOW = "quick", "slow"
 
 _RESEND_AFTER = timedelta(seconds=10)
+_BURST, _REST = 3, timedelta(seconds=8)  # Shorter than the above, or the sweep would cut it short.
 _RESEND_LIMIT = 200  # A long backlog must not multiply in the broker.
 
 Handler = Callable[[Job, Progress], dict[str, Any] | None]
@@ -37,7 +38,13 @@ class JobKind:
 
     @transaction.atomic
     def enqueue(
-        self, *, project: Project, key: object = "", actor: User | None = None, **params: Any
+        self,
+        *,
+        project: Project,
+        key: object = "",
+        actor: User | None = None,
+        delay: float = 0,
+        **params: Any,
     ) -> Job:
         """A job that is still waiting under the same `key` serves instead of a new one."""
         identity = {"project": project, "kind": self.name, "key": str(key)}
@@ -55,7 +62,7 @@ class JobKind:
                 if not key:
                     raise
                 continue  # Somebody queued the same job at the same moment.
-            transaction.on_commit(partial(_send, job.pk, job.queue))
+            transaction.on_commit(partial(_send, job.pk, job.queue, delay))
             return job
 
     def request(self, project: Project) -> None:
@@ -64,11 +71,16 @@ class JobKind:
         A key would lock the one waiting job, and two callers who each hold documents could
         deadlock on it. Without the lock, that job may start before the caller commits, so we
         look again afterwards.
+
+        In a busy project it would run without a break, so after a burst it waits for more changes.
         """
 
         def unless_waiting() -> None:
-            if not project.jobs.filter(kind=self.name, state=Job.State.QUEUED).exists():
-                self.enqueue(project=project)
+            jobs = project.jobs.filter(kind=self.name)
+            if not jobs.filter(state=Job.State.QUEUED).exists():
+                lately = jobs.filter(created_at__gt=timezone.now() - _BURST * _REST)
+                is_busy = lately.count() >= _BURST
+                self.enqueue(project=project, delay=_REST.total_seconds() if is_busy else 0)
 
         unless_waiting()
         transaction.on_commit(unless_waiting, robust=True)
@@ -119,9 +131,11 @@ def resend_due_jobs() -> None:
             Job.objects.filter(pk=job_id).update(sent_at=now)
 
 
-def _send(job_id: int, queue: str) -> bool:
+def _send(job_id: int, queue: str, delay: float = 0) -> bool:
     try:
-        current_app.send_task("annotation.tasks.task_run_job", [job_id], queue=queue)
+        current_app.send_task(
+            "annotation.tasks.task_run_job", [job_id], queue=queue, countdown=delay or None
+        )
     except Exception as error:  # Whatever ails the broker, the sweep will send the job later.
         logger.warning("Could not send job %s: %s", job_id, error)
         return False
