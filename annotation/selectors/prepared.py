@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, models
 from django.db.backends.utils import CursorWrapper
-from django.db.models import query
+from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -88,5 +88,5 @@ class Prepared(Generic[Row]):
             params,
             compiler.get_converters(columns),
             [columns[index].target.attname for index in compiler.klass_info["select_fields"]],
-            query.get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS),
+            get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS),
         )

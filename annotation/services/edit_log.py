@@ -5,6 +5,7 @@ It is SQL because the ORM would compile it while every other writer waits for SQ
 
 import json
 from collections.abc import Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -31,7 +32,7 @@ def append_batch(
     assignment_id: int, batch: UUID, revision: int, edits: Sequence[Edit], seconds: float
 ) -> bool:
     """Stores nothing, and says so, unless the assignment is unfinished and at `revision`."""
-    values = {
+    values: dict[str, Any] = {
         "id": assignment_id,
         "batch": batch.hex,
         "revision": revision,

@@ -70,6 +70,12 @@ def pages(browser):
     assert not pages.problems, "\n".join(pages.problems)
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Tests that start servers go first, so that the quick ones even out the workers' loads."""
+    items.sort(key=lambda item: not {"services", "server", "e2e"} & set(item.nodeid.split("/")))
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
     item.stash[LOG_LENGTHS] = {server: len(server.log) for server in _shared_servers}
