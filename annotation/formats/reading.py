@@ -3,14 +3,14 @@
 import gc
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from annotation.core.checks import check_document
 from annotation.core.errors import InputError, Problem
 from annotation.core.layer import Annotated
+from annotation.core.memory import no_collection
 from annotation.formats import archives, inception, plain
 from annotation.formats.base import Format, Parse
 from annotation.formats.decoding import GUESSED
@@ -97,18 +97,6 @@ def read_paths(
     return reading.finish()
 
 
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Reading makes millions of objects. Searching them over and over took a third of its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class _Reading:
     def __init__(self, format: str | None, options: Mapping[str, str] | None) -> None:
         self.format = get_format(format) if format else None
@@ -151,7 +139,7 @@ class _Reading:
             self.by_name[name] = InputFile(name, data, self._find, self.options)
         return self.by_name.get(name)
 
-    @_no_collection()
+    @no_collection()
     def finish(self) -> Contents:
         contents = self.contents
         export = inception.Export(file.name for file, _ in self.files)

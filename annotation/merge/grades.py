@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cache
 from itertools import compress
 
 import numpy as np
 
 from annotation.core.layer import Grade
+from annotation.core.memory import no_collection
 from annotation.core.mention import Mention
-from annotation.merge.partitions import Integers, ranks, sizes
+from annotation.merge.partitions import Integers, examples, intersect, ranks, sizes
 from annotation.merge.settings import READINGS, MergeSettings
 from annotation.merge.votes import Votes
 
@@ -38,11 +38,7 @@ class Grades(Mapping[str, Mapping[Mention, Grade]]):
 
     def __getitem__(self, reading: str) -> Mapping[Mention, Grade]:
         if reading not in self._built:
-            numerators, denominators = self._scores[reading]
-            common = np.gcd(numerators, denominators)
-            scores = (numerators // common).tolist(), (denominators // common).tolist()
-            grades = map(cache(self._grade), *scores)
-            self._built[reading] = dict(zip(self._mentions, grades, strict=True))
+            self._built[reading] = self._build(*self._scores[reading])
         return self._built[reading]
 
     def __iter__(self) -> Iterator[str]:
@@ -51,6 +47,14 @@ class Grades(Mapping[str, Mapping[Mention, Grade]]):
     def __len__(self) -> int:
         return len(READINGS)
 
-    def _grade(self, numerator: int, denominator: int) -> Grade:
-        degree = self._settings.degree_of(numerator, denominator)
-        return Grade(degree, Fraction(numerator, denominator))
+    @no_collection()
+    def _build(self, numerators: Integers, denominators: Integers) -> dict[Mention, Grade]:
+        """Mentions with the same score share one object."""
+        distinct = intersect(numerators, denominators)
+        example = examples(distinct)
+        # As Python's integers, which no threshold's digits can overflow.
+        scores = numerators[example].astype(object), denominators[example].astype(object)
+        grades = list(
+            map(Grade, self._settings.degree_of(*scores).tolist(), map(Fraction, *scores))
+        )
+        return dict(zip(self._mentions, map(grades.__getitem__, distinct.tolist()), strict=True))

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from annotation.core.errors import InvalidError
 from annotation.core.layer import Grade, Layer
+from annotation.core.memory import no_collection
 from annotation.core.mention import Mention
 from annotation.merge.consensus import cluster
 from annotation.merge.details import merge_attributes, merge_heads, merge_relations
@@ -26,6 +27,7 @@ class Merged:
     links_by_votes: dict[int, int]
 
 
+@no_collection()
 def merge_layers(
     layers: Sequence[Layer], settings: MergeSettings, weights: Sequence[Fraction] | None = None
 ) -> Merged:

@@ -7,11 +7,27 @@ from scipy.sparse.csgraph import connected_components
 
 Integers = NDArray[np.int64]
 
+_DENSE = 4
+
 
 def intersect(first: Integers, second: Integers) -> Integers:
     """Items stay together where both partitions have them together. Groups count from 0."""
-    pairs = first * (second.max(initial=0) + 1) + second
-    return np.unique(pairs, return_inverse=True)[1]
+    return renumber(first * (second.max(initial=0) + 1) + second)
+
+
+def renumber(labels: Integers) -> Integers:
+    """The same groups in the same order, numbered from 0 with no gaps."""
+    if labels.max(initial=0) > _DENSE * len(labels):
+        return np.unique(labels, return_inverse=True)[1]
+    numbers: Integers = np.cumsum(np.bincount(labels) > 0) - 1  # Quicker than sorting.
+    return np.take(numbers, labels)
+
+
+def examples(labels: Integers) -> Integers:
+    """One item of each group, where the groups are numbered with no gaps."""
+    chosen = np.empty(labels.max(initial=-1) + 1, dtype=np.int64)
+    chosen[labels] = np.arange(len(labels))
+    return chosen
 
 
 def leaders(labels: Integers) -> Integers:

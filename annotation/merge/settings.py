@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from annotation.core.errors import InvalidError
-from annotation.core.layer import IDENTITY, STRONG_NEAR_IDENTITY, WEAK_NEAR_IDENTITY
+from annotation.core.layer import WEAK_NEAR_IDENTITY
 
 METHODS = ("paper", "consensus")
 READINGS = ("previous", "others", "printed")
@@ -15,6 +17,8 @@ THRESHOLDS = ("link_threshold", "weak_threshold", "strong_threshold")
 
 # The paper calls a link clear when at most one annotator in five missed it (section 5.2).
 CLEAR_THRESHOLD = Fraction(4, 5)
+
+Whole = TypeVar("Whole", int, np.ndarray)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +52,13 @@ class MergeSettings:
     def to_json(self) -> dict[str, str]:
         return {name: str(value) for name, value in asdict(self).items()}
 
-    def degree_of(self, numerator: int, denominator: int) -> int:
-        """The degree of a score. Whole numbers compare several times faster than fractions."""
-        weak, strong = self.weak_threshold, self.strong_threshold
-        if numerator * strong.denominator > strong.numerator * denominator:
-            return IDENTITY
-        if numerator * weak.denominator > weak.numerator * denominator:
-            return STRONG_NEAR_IDENTITY
-        return WEAK_NEAR_IDENTITY
+    def degree_of(self, numerator: Whole, denominator: Whole) -> Whole:
+        """The degree of a score, or of each in two arrays. Each threshold passed adds one."""
+        weak, strong = (
+            numerator * threshold.denominator > threshold.numerator * denominator
+            for threshold in (self.weak_threshold, self.strong_threshold)
+        )
+        return WEAK_NEAR_IDENTITY + weak + strong
 
 
 def votes_needed(threshold: Fraction, annotators: int) -> int:

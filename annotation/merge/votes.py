@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from annotation.core.layer import Entity, Layer
 from annotation.core.mention import Mention, text_order
 from annotation.merge.links import Links
-from annotation.merge.partitions import Integers, intersect
+from annotation.merge.partitions import Integers, examples, intersect, renumber
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -94,13 +94,15 @@ def _distinct(mentions: Sequence[Mention]) -> tuple[list[Mention], Integers]:
     Sorting numbers takes a fraction of the time and memory of hashing millions of tuples.
     """
     starts, ends = (_integers(map(itemgetter(field), mentions)) for field in (0, 1))
-    keys = starts * (ends.max(initial=0) + 1) - ends
+    lengths = ends - starts
+    longest = lengths.max(initial=0)
+    keys = starts * (longest + 1) + longest - lengths
     if any(map(itemgetter(2), mentions)):
         shapes = sorted({mention.gaps for mention in mentions})
         rank = {gaps: number for number, gaps in enumerate(shapes)}
         keys = keys * len(shapes) + _integers(rank[mention.gaps] for mention in mentions)
-    _, first, columns = np.unique(keys, return_index=True, return_inverse=True)
-    return list(map(mentions.__getitem__, first.tolist())), columns
+    columns = renumber(keys)
+    return list(map(mentions.__getitem__, examples(columns).tolist())), columns
 
 
 def _integers(values: Iterable[int]) -> Integers:
