@@ -4,7 +4,9 @@ import gc
 import sys
 from typing import Any
 
+from celery import current_app
 from django.conf import settings
+from django.template.loader import get_template
 from django.urls import get_resolver
 
 import nident_server.wsgi  # noqa: F401  It has to be the first to read the settings.
@@ -22,7 +24,10 @@ control_socket_disable = True
 
 def when_ready(server: Any) -> None:
     """Import the whole site once, so that a worker is ready as soon as it is forked."""
-    get_resolver().url_patterns  # noqa: B018
+    get_resolver().reverse_dict  # noqa: B018
+    for name in ("annotation/editor.html", "admin/project/base.html"):
+        get_template(name)
+    current_app.amqp  # noqa: B018
     # A save gives up the GIL at each query, and a download would keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # Collections then skip all that, and workers keep sharing its memory.

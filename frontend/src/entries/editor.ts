@@ -1,8 +1,11 @@
-import type { Assignment } from "../state/assignment";
+/** It runs while the server is still sending the assignment, at the end of the page. */
+
+import { prepareStore } from "../sync/store";
 import { loadExtensions } from "../tasks";
 import { openAssignment } from "../view/start";
 
-const root = document.getElementById("editor") as HTMLElement;
-const assignment: Assignment = JSON.parse(document.getElementById("assignment")?.textContent ?? "");
+const open = () => openAssignment(document.getElementById("editor") as HTMLElement, loadExtensions);
 
-void openAssignment(root, assignment, loadExtensions(assignment));
+prepareStore();
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", open);
+else void open();

@@ -1,4 +1,4 @@
-import { openDB } from "idb";
+import { type IDBPDatabase, openDB } from "idb";
 import type { Assignment, Edit } from "../state/assignment";
 
 /** The actions that the server has not yet acknowledged. */
@@ -21,21 +21,23 @@ export interface Store {
 export const storageKey = ({ user, id, doc_key }: Assignment): string =>
   `nident/${user}/${id}/${doc_key}`;
 
+let opened: Promise<IDBPDatabase> | undefined;
+
+async function database(): Promise<IDBPDatabase> {
+  opened ??= openDB("nident", 1, {
+    upgrade: (database) => void database.createObjectStore("queues"),
+    terminated: () => {
+      opened = undefined;
+    },
+  });
+  return opened;
+}
+
+/** Opening takes a tenth of a second in a new profile, so it starts as early as it can. */
+export const prepareStore = (): void => void database().catch(() => {});
+
 export function openStore(assignment: Assignment): Store {
   const key = storageKey(assignment);
-  const open = async () =>
-    openDB("nident", 1, {
-      upgrade: (database) => void database.createObjectStore("queues"),
-      terminated: () => {
-        opened = undefined;
-      },
-    });
-  let opened: ReturnType<typeof open> | undefined;
-  const database = () => {
-    opened ??= open();
-    return opened;
-  };
-  database().catch(() => {}); // It opens while the lock is being taken.
   return {
     read: () =>
       database()

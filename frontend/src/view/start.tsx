@@ -17,14 +17,16 @@ import { WORK_LIST } from "./Submitted";
 /** Opens an assignment that lives on the server. */
 export async function openAssignment(
   root: HTMLElement,
-  embedded: Assignment,
-  loading: Promise<Install[]>,
+  load: (assignment: Assignment) => Promise<Install[]>,
 ): Promise<void> {
-  const onWait = () => show(root, <OtherTab lock={storageKey(embedded)} />);
   try {
+    const data = document.getElementById("assignment")?.textContent;
+    if (!data) throw new Error("The document did not arrive.");
+    const embedded: Assignment = JSON.parse(data);
+    const onWait = () => show(root, <OtherTab lock={storageKey(embedded)} />);
     const [{ assignment, store, queue }, installs] = await Promise.all([
       takeTurn(embedded, onWait),
-      loading,
+      load(embedded),
     ]);
     const editor = new Editor(assignment, installs);
     mount(root, editor, new Session(editor, store, queue));
