@@ -58,7 +58,8 @@ class MergeSettings:
             numerator * threshold.denominator > threshold.numerator * denominator
             for threshold in (self.weak_threshold, self.strong_threshold)
         )
-        return WEAK_NEAR_IDENTITY + weak + strong
+        degree: Whole = WEAK_NEAR_IDENTITY + weak + strong
+        return degree
 
 
 def votes_needed(threshold: Fraction, annotators: int) -> int:

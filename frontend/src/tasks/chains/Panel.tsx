@@ -59,7 +59,11 @@ export function Panel({ chains }: { chains: Chains }) {
 
   const chosen = searching ? candidates[active.value] : undefined;
   return (
-    <section class="entities" aria-label="Entities" {...endsSearch(chains)}>
+    <section
+      class={searching ? "entities searching" : "entities"}
+      aria-label="Entities"
+      {...endsSearch(chains)}
+    >
       <div class="entities-head">
         {joining ? (
           <p class="joining" role="status">
@@ -180,10 +184,7 @@ function Row({ chains, entity, nearest, digit, active }: RowProps) {
           <bdi class="entity-name">{name}</bdi>
           {letter && <kbd>{letter}</kbd>}
           {own && <Icon name="check" />}
-          <span class="entity-size">
-            {entity.mentions.length}
-            <span class="visually-hidden"> in all</span>
-          </span>
+          <span class="entity-size">{entity.mentions.length}</span>
         </span>
         <Excerpt editor={editor} mention={nearest} />
       </>
@@ -208,11 +209,11 @@ function Row({ chains, entity, nearest, digit, active }: RowProps) {
       </button>
       <button
         type="button"
-        class="button quiet small square"
+        class="entity-more"
         aria-label={`More about ${name}`}
         onClick={() => openEntity(chains, entity)}
       >
-        <Icon name="more" />
+        ···
       </button>
     </li>
   );

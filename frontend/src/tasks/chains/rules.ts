@@ -35,10 +35,9 @@ export function chainRules(chains: Chains): Extension {
     appearance(mention) {
       const entity = chains.entityOf(mention);
       if (!entity) return { classes: "undecided" };
-      const keyed = editor.canEdit.value && chains.query.value === undefined;
       return {
         classes: chains.classesOf(entity),
-        key: keyed ? digits.value.get(mention) : undefined,
+        key: editor.canEdit.value ? digits.value.get(mention) : undefined,
       };
     },
 
