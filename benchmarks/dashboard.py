@@ -18,6 +18,9 @@ PAGES = (
     *("", "report/", "agreement/", "agreement/pairs/", "agreement/documents/"),
     *("agreement/documents/?ranking=doc_key&page=999", "agreement/links/"),
     *("annotators/", "annotators/{member}/", "thresholds/"),
+    *("explorer/", "explorer/cases/near_identity/", "explorer/cases/near_identity/?words=word"),
+    *("explorer/cases/fusion/", "explorer/compare/", "explorer/texts/{document}/"),
+    *("adjudication/", "documents/", "people/", "inbox/", "download/", "releases/"),
 )
 
 
@@ -37,8 +40,8 @@ def annotate(project, members, seed):
 
 
 def copy_document(document, count):
-    """With its places and counts. The copies share its text and leave out its submissions."""
-    from annotation.models import Document, DocumentVersion, Merge
+    """With its places, submissions, counts and cases."""
+    from annotation.models import Case, Document, DocumentVersion, Merge
 
     def copies(row, changes):
         rows = [copy(row) for _ in changes]
@@ -55,7 +58,10 @@ def copy_document(document, count):
     merges = copies(document.merge, each)
     copies(document.merge.counts, [{"merge_id": merge.pk} for merge in merges])
     for assignment in document.assignments.all():
-        copies(assignment, each)
+        places = copies(assignment, each)
+        copies(assignment.submissions.get(), [{"assignment_id": place.pk} for place in places])
+    for case in Case.objects.filter(document=document):
+        copies(case, each)
     Document.objects.filter(merge=None).update(
         merge=Merge.objects.filter(document=models.OuterRef("pk")).values("pk"),
         version=DocumentVersion.objects.filter(document=models.OuterRef("pk")).values("pk"),
@@ -87,7 +93,10 @@ def main(count=10_000):
     factories.run_jobs()
     client = Client(headers={"host": "localhost"})
     client.force_login(factories.manager_of(project))
-    urls = {p: f"/admin/projects/{project.slug}/{p}".format(member=members[0].pk) for p in PAGES}
+    ids = {"member": members[0].pk, "document": documents[0].pk}
+    urls = {page: f"/admin/projects/{project.slug}/{page}".format(**ids) for page in PAGES}
+    for url in urls.values():
+        client.get(url)  # The download page queues a job on its first visit.
     few = {page: open_page(client, url)[2] for page, url in urls.items()}
 
     for document in documents:

@@ -3,10 +3,8 @@
 from collections import Counter
 
 import numpy as np
+import scipy  # Its parts load on first use, which spares most processes half a second.
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
 from annotation.agreement.overlap import Overlap
 
@@ -44,10 +42,11 @@ def _best_total(shape: tuple[int, int], rows: NDArray, columns: NDArray, weights
     if height * width <= _LARGEST_DENSE_TABLE:
         table = np.zeros(shape)
         table[rows, columns] = weights
-        return float(table[linear_sum_assignment(table, maximize=True)].sum())
+        return float(table[scipy.optimize.linear_sum_assignment(table, maximize=True)].sum())
     # Each row gets a spare column, so that it may stay unpaired. No stored weight may be 0.
     spare = np.arange(height)
     values = np.concatenate([np.round(weights / weights.max() * _SCALE) + 1, np.ones(height)])
     places = np.concatenate([rows, spare]), np.concatenate([columns, width + spare])
-    _, partner = min_weight_full_bipartite_matching(csr_array((values, places)), maximize=True)
+    graph = scipy.sparse.csr_array((values, places))
+    _, partner = scipy.sparse.csgraph.min_weight_full_bipartite_matching(graph, maximize=True)
     return float(weights[partner[rows] == columns].sum())

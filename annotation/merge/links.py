@@ -17,7 +17,7 @@ from operator import add
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from annotation.merge.partitions import Integers, in_order, intersect, leaders, sizes, unite
 
@@ -82,7 +82,7 @@ class Links:
         width = self.labels.max(initial=0) + 1
         columns = (self.labels.T + np.arange(self.annotators) * width).ravel()
         rows = np.arange(self.classes + 1) * self.annotators
-        membership = csr_array(
+        membership = scipy.sparse.csr_array(
             (np.ones_like(columns), columns, rows), shape=(self.classes, self.annotators * width)
         )
         members = membership.T.tocsr()

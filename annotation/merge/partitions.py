@@ -1,9 +1,8 @@
 """Partitions as arrays: item `i` is in the group numbered `labels[i]`."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 Integers = NDArray[np.int64]
 
@@ -64,5 +63,6 @@ def unite(labels: Integers, first: Integers, second: Integers) -> Integers:
     if not apart.any():
         return labels
     edges = np.ones(np.count_nonzero(apart), dtype=bool), (sources[apart], targets[apart])
-    _, components = connected_components(coo_array(edges, shape=(len(labels),) * 2), directed=False)
+    graph = scipy.sparse.coo_array(edges, shape=(len(labels),) * 2)
+    _, components = scipy.sparse.csgraph.connected_components(graph, directed=False)
     return components.astype(np.int64)[labels]

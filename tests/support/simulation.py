@@ -14,7 +14,7 @@ from tests.support import synthetic
 from tests.support.processes import wait_for
 from tests.support.scenarios import chains, load_scenarios
 
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS, _REST_SECONDS = 120, 1
 
 
 class Save(NamedTuple):
@@ -107,10 +107,17 @@ class Simulation:
     def _work(self, number, person):
         chance = random.Random(f"{self.seed}-{number}")
         try:
+            empty_at = {}
             while not self._stopping.wait(self.pause):
                 for slug in self._projects[person]:
+                    # Asking in vain without a break would take the whole machine.
+                    rest = _REST_SECONDS if slug == "chains" else 4 * _REST_SECONDS
+                    if slug in empty_at and time.monotonic() < empty_at[slug] + rest:
+                        continue
                     if assignment := self.post(person, f"projects/{slug}/claim/"):
                         self._finish(person, slug, assignment, chance)
+                    else:
+                        empty_at[slug] = time.monotonic()
         except Exception as error:
             self.failures.append(repr(error))
 

@@ -6,10 +6,11 @@ from django.utils import timezone
 
 from annotation.core.errors import ConflictError, InputError, InvalidError, Problem
 from annotation.models import Job
-from annotation.services.jobs import SLOW, job_kind, resend_due_jobs, retry_job, run_job
+from annotation.services.jobs import SLOW, job_kind, queue, resend_due_jobs, retry_job, run_job
 from annotation.services.jobs.queue import JOB_KINDS
 from annotation.services.jobs.run import MAX_ATTEMPTS
-from tests.support.factories import make_project, manager_of
+from annotation.services.reports import queue_report
+from tests.support.factories import make_project, manager_of, run_jobs
 
 pytestmark = pytest.mark.django_db
 
@@ -101,3 +102,15 @@ def test_the_sweep_sends_only_the_jobs_that_are_due(enqueue):
     resend_due_jobs()
     assert list(Job.objects.filter(sent_at__gte=began)) == [lost]
     assert fresh.sent_at < began
+
+
+def test_a_job_that_is_asked_for_again_and_again_is_sent_with_a_delay(
+    monkeypatch, django_capture_on_commit_callbacks
+):
+    project, delays = make_project(), []
+    monkeypatch.setattr(queue, "_send", lambda job_id, name, delay=0: delays.append(delay))
+    for _ in range(4):
+        with django_capture_on_commit_callbacks(execute=True):
+            queue_report(project)
+        run_jobs()
+    assert delays == [0, 0, 0, 8]
