@@ -9,14 +9,8 @@ from django.utils import timezone
 
 from annotation.models import Assignment, Document, Member, Project, Role, Submission
 from annotation.selectors.expressions import SubqueryCount
-from annotation.selectors.prepared import ID, Prepared
 
 TRAINING = (Document.Purpose.PRACTICE, Document.Purpose.QUALIFICATION)
-
-_TRAINING_DOCUMENTS = Document.with_importing.filter(
-    purpose__in=TRAINING, stage=Document.Stage.READY, is_withdrawn=False
-)
-_ANY_TRAINING = Prepared(_TRAINING_DOCUMENTS.filter(project=ID).only("pk")[:1])
 
 
 def open_batch_ids(member: Member) -> list[int | None]:
@@ -58,11 +52,13 @@ def has_reached_quota(member: Member) -> bool:
 
 def has_training(project: Project) -> bool:
     """Most projects have none, and this spares their claims the longer questions below."""
-    return _ANY_TRAINING.first(id=project.pk) is not None
+    return _training(project).exists()
 
 
 def _training(project: Project) -> QuerySet[Document]:
-    return _TRAINING_DOCUMENTS.filter(project=project)
+    return Document.with_importing.filter(
+        project=project, purpose__in=TRAINING, stage=Document.Stage.READY, is_withdrawn=False
+    )
 
 
 def untried_training(member: Member) -> QuerySet[Document]:

@@ -47,7 +47,10 @@ class _Plan(NamedTuple):
 
 
 class Prepared(Generic[Row]):
-    """A queryset for one row at most. It may use `only` and `select_related`."""
+    """A queryset that finds a row by a unique key. It may use `only` and `select_related`.
+
+    For any other search, the plan that PostgreSQL makes without the values may read a whole table.
+    """
 
     def __init__(self, queryset: models.QuerySet[Row]) -> None:
         self._queryset = queryset

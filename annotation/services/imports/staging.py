@@ -13,23 +13,20 @@ from annotation.models import Assignment, Document, Job
 from annotation.selectors.expressions import in_chunks
 from annotation.services.jobs import Progress
 
-_PAUSE_PER_WRITE, _LONGEST_PAUSE = 3, 0.5  # Times the write's own length, and in seconds.
 _AT_WORK = timedelta(seconds=30)
+_CROWD = 60  # For so many people at work, the pause is as long as the write.
+_LONGEST_PAUSE = 0.5  # Seconds.
 _DELETED_AT_ONCE = 20
 
 
 @contextmanager
 def giving_way() -> Iterator[None]:
-    """Pauses after a write if anybody is annotating, so that most saves find the database free."""
+    """Pauses after a write, the longer the more people are saving, so that no queue builds up."""
     started = time.monotonic()
     yield
     took = time.monotonic() - started
-    if (
-        Assignment.objects.unfinished()
-        .filter(last_active_at__gt=timezone.now() - _AT_WORK)
-        .exists()
-    ):
-        time.sleep(min(_PAUSE_PER_WRITE * took, _LONGEST_PAUSE))
+    at_work = Assignment.objects.unfinished().filter(last_active_at__gt=timezone.now() - _AT_WORK)
+    time.sleep(min(took * at_work.count() / _CROWD, _LONGEST_PAUSE))
 
 
 def staged_by(job: Job) -> QuerySet[Document]:
