@@ -1,7 +1,6 @@
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 PORT ?= 8000
-# More processes than two cores, as many tests wait for a server.
-PYTEST_ARGS ?= --numprocesses=3 --dist=loadfile --no-loadscope-reorder
+PYTEST_ARGS ?= --numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder
 
 VENV := .venv
 TOOLS := $(VENV)/tools
