@@ -23,7 +23,7 @@ class InvitationForm(forms.Form):
         label="Who",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="One name a line, for your own reference.",
+        help_text="One name a line, and each gets a link. The names are for your own reference.",
     )
     role = forms.ChoiceField(choices=Role.choices)
     days = forms.IntegerField(label="Days valid", initial=DEFAULT_DAYS, min_value=1, max_value=90)
