@@ -45,9 +45,14 @@ def test_it_migrates_and_opens_whole_and_so_does_its_backup(stored, tmp_path, po
 def _pages_that_fail():
     client = Client(SERVER_NAME="localhost")
 
+    def opens(path):
+        response = client.get(path)
+        response.getvalue()  # The editor reads its document only as the page is streamed.
+        return response.status_code in (200, 302)
+
     def failing(user, paths):
         client.force_login(user)
-        return [path for path in paths if client.get(path).status_code not in (200, 302)]
+        return [path for path in paths if not opens(path)]
 
     failed = []
     for project in Project.objects.all():
