@@ -22,6 +22,9 @@ if REDIS_URL:
     CELERY_BROKER_TRANSPORT_OPTIONS |= {
         "socket_timeout": _timeout,
         "socket_connect_timeout": _timeout,
+        # With it, a message that cannot be acknowledged keeps its prefetch slot for ever, so a
+        # worker that was busy while Redis was down would never take another.
+        "ack_emulation": False,
     }
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
     CELERY_WORKER_MAX_MEMORY_PER_CHILD = 500_000  # KiB: give back what a large import took.

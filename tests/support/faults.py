@@ -18,6 +18,7 @@ from tests.support.processes import wait_for
 VARIABLES = {"PYTHONDONTWRITEBYTECODE": "1"}
 
 _TRIES = 10
+_POOL_SIZE = 2
 
 
 class Faults:
@@ -26,7 +27,7 @@ class Faults:
         self.names = ["kill_web", "kill_merge", "kill_import", "kill_scheduler", "kill_everything"]
         self.names.append("fill_disk")
         if hasattr(self.server, "redis"):
-            self.names += ["stop_redis", "freeze_redis", "flush_redis"]
+            self.names += ["stop_redis", "stop_redis_when_busy", "freeze_redis", "flush_redis"]
             self.names += ["restart_postgres", "crash_postgres"]
         # Nobody works here. A document this long takes long enough to be killed half-way.
         manager = simulation.manager
@@ -73,6 +74,10 @@ class Faults:
         self._work_without_broker()
         self.server.redis.start()
 
+    def stop_redis_when_busy(self):
+        with redis_stopped_when_busy(self.server, lambda: self.simulation.add_documents(1)):
+            self._work_without_broker()
+
     def freeze_redis(self):
         self.server.redis.freeze()
         self._work_without_broker()
@@ -109,6 +114,26 @@ class Faults:
             assert response.status_code == 503, response.text
             assert response.json()["code"] == "storage_unavailable"
             time.sleep(1)
+
+
+@contextmanager
+def redis_stopped_when_busy(server, add_slow_job):
+    """The slow worker holds all the messages that it may, and starts on them once Redis is gone.
+
+    It is not listening to Redis then, so it never sees the connection break.
+    """
+
+    def pool():
+        celery = [each for each in server.processes("slow") if each.ppid() != server.process.pid]
+        return len(celery) == _POOL_SIZE and celery
+
+    with frozen(wait_for(pool, "the slow worker's processes")):
+        for _ in range(2 * _POOL_SIZE):
+            add_slow_job()
+        wait_for(lambda: server.redis.listeners() < 2, "the slow worker to stop listening")
+        server.redis.stop()
+    yield
+    server.redis.start()
 
 
 @contextmanager

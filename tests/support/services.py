@@ -146,6 +146,11 @@ class Redis(Service):
         with redis.Redis.from_url(self.url) as client:
             client.flushall()
 
+    def listeners(self):
+        """How many workers are waiting for a message."""
+        with redis.Redis.from_url(self.url) as client:
+            return client.info("clients")["blocked_clients"]
+
     def answers(self):
         with suppress(redis.RedisError), redis.Redis.from_url(self.url, socket_timeout=5) as client:
             return client.ping()
