@@ -5,6 +5,8 @@ from django.db import models
 
 
 class User(AbstractUser):
+    ANONYMOUS = "anonymous-"  # How the name of an anonymised account begins.
+
     is_manager = models.BooleanField(
         "may create projects",
         default=False,
@@ -21,6 +23,10 @@ class User(AbstractUser):
     @property
     def may_create_projects(self) -> bool:
         return self.is_manager or self.is_superuser
+
+    @property
+    def is_anonymised(self) -> bool:
+        return not self.is_active and self.username.startswith(self.ANONYMOUS)
 
 
 class ApiToken(models.Model):

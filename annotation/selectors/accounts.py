@@ -7,7 +7,7 @@ from annotation.selectors.access import managed_projects
 
 
 def governed_accounts(actor: User) -> QuerySet[User]:
-    """Those that the actor may give a password link, or anonymise.
+    """Those that the actor may give a password link.
 
     A password link hands over the account, so the account must open nothing that the actor cannot
     open already. Membership alone is not enough, since a manager can add anybody by name.
@@ -22,6 +22,12 @@ def governed_accounts(actor: User) -> QuerySet[User]:
     return User.objects.filter(
         pk__in=invited.values("accepted_by"), is_active=True, is_superuser=False, is_manager=False
     ).exclude(pk__in=beyond.values("user"))
+
+
+def anonymisable_accounts(actor: User) -> QuerySet[User]:
+    """The governed ones, and those that stand for the authors of imported annotations."""
+    outside = Member.objects.filter(project__in=managed_projects(actor), is_outside=True)
+    return governed_accounts(actor) | User.objects.filter(pk__in=outside.values("user"))
 
 
 def waiting_invitation(secret: str) -> Invitation | None:

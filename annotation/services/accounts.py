@@ -6,17 +6,18 @@ from typing import Any
 from axes.utils import reset as forget_sign_in_attempts
 from django.contrib.admin.models import LogEntry
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from annotation.core.errors import ConflictError, ForbiddenError
 from annotation.models import Project, User
 from annotation.selectors.access import joined_projects
-from annotation.selectors.accounts import governed_accounts
+from annotation.selectors.accounts import anonymisable_accounts
 from annotation.services.history import log_event
 from annotation.services.members import end_membership
 
 
-def require_governor(actor: User, user: User) -> None:
-    if not governed_accounts(actor).filter(pk=user.pk).exists():
+def require_among(user: User, accounts: QuerySet[User]) -> None:
+    if not accounts.filter(pk=user.pk).exists():
         raise ForbiddenError(
             "not_your_account",
             f"Only the server's administrator can do that to the account {user.username}.",
@@ -79,11 +80,11 @@ def anonymise_user(*, user: User, actor: User | None) -> None:
     With no `actor`, this is the server's administrator at the command line.
     """
     if actor is not None:
-        require_governor(actor, user)
+        require_among(user, anonymisable_accounts(actor))
     log_account_event("anonymised an account", actor=actor, person=user)
     for member in user.members.filter(is_active=True).order_by("project"):
         end_membership(member)
-    name = f"anonymous-{secrets.token_hex(4)}"
+    name = User.ANONYMOUS + secrets.token_hex(4)
     forget_sign_in_attempts(username=user.username)
     LogEntry.objects.filter(object_repr=user.username).update(object_repr=name)
     user.invitations.update(label="")

@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotation.core.errors import ConflictError
 from annotation.models import User
 from annotation.selectors.accounts import governed_accounts
-from annotation.services.accounts import log_account_event, require_governor
+from annotation.services.accounts import log_account_event, require_among
 
 _SECRET = re.compile(r"([0-9]{1,18})\.([0-9]{1,18})\.([\w-]+)", re.ASCII)
 
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def create_password_link(*, user: User, actor: User) -> str:
     """Returns the link's path. The old password works until the link is used."""
-    require_governor(actor, user)
+    require_among(user, governed_accounts(actor))
     log_account_event("made a password link", actor=actor, person=user)
     return _path(user, author=actor)
 

@@ -1,14 +1,20 @@
+import json
+
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from annotation.core.errors import ForbiddenError
 from annotation.models import Assignment, User
+from annotation.services.accounts import anonymise_user
 from annotation.services.tokens import create_token
+from tests.support import synthetic
 from tests.support.accounts import invited_user, sign_in
 from tests.support.factories import (
     annotate,
     assign,
+    import_file,
     make_document,
     make_member,
     make_project,
@@ -57,6 +63,32 @@ def test_the_name_leaves_every_table_and_the_corpus_stays_the_same(client, db):
     assert Assignment.objects.get(pk=draft.pk).state == "released"
     assert session.get("/").status_code == 302
     assert "anonymised an account" in client.get(f"/admin/projects/{project.slug}/history/").text
+
+
+def test_only_their_own_manager_can_anonymise_somebody_who_worked_elsewhere(
+    client, project, manager
+):
+    lines = [json.dumps(synthetic.document("story", 5) | {"annotator": n}) for n in (NAME, "b")]
+    import_file(project, "team.jsonl", "\n".join(lines).encode(), holds="annotations")
+    member = project.members.get(user__username__startswith=NAME)
+    with pytest.raises(ForbiddenError):
+        anonymise_user(user=member.user, actor=manager_of(make_project()))
+    client.force_login(manager)
+    page, corpus = (
+        f"/admin/projects/{project.slug}/accounts/",
+        f"/api/v1/projects/{project.slug}/corpus.jsonl",
+    )
+    before = client.get(corpus).getvalue()
+    assert client.get(page).text.count('value="anonymise"') == 2
+    assert 'value="password_link"' not in client.get(page).text
+
+    client.post(page, {"action": "anonymise", "member": member.pk})
+    run_jobs()
+
+    assert tables_holding(NAME) == []
+    assert b"identdegree" in before
+    assert client.get(corpus).getvalue() == before
+    assert client.get(page).text.count('value="anonymise"') == 1
 
 
 def test_a_manager_cannot_anonymise_somebody_whom_another_project_has(client, project, manager):

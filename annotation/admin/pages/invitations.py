@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from annotation.admin.page import SET_UP, Nav, ProjectPage, project_page
 from annotation.models import Role
-from annotation.selectors.accounts import governed_accounts
+from annotation.selectors.accounts import anonymisable_accounts, governed_accounts
 from annotation.services.accounts import anonymise_user
 from annotation.services.invitations import DEFAULT_DAYS, create_invitation, revoke_invitation
 from annotation.services.passwords import create_password_link
@@ -75,8 +75,10 @@ class Accounts(ProjectPage):
     parent = "invitations"
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        governed = governed_accounts(self.user).filter(pk=OuterRef("user"))
-        members = self.project.members.select_related("user").annotate(is_governed=Exists(governed))
+        members = self.project.members.select_related("user").annotate(
+            is_governed=Exists(governed_accounts(self.user).filter(pk=OuterRef("user"))),
+            is_anonymisable=Exists(anonymisable_accounts(self.user).filter(pk=OuterRef("user"))),
+        )
         return super().get_context_data(page=self.paginate(members), **kwargs)
 
     def do_password_link(self) -> HttpResponse:
