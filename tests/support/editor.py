@@ -45,6 +45,30 @@ def document(marked, doc_key="story", **fields):
     return {"doc_key": doc_key, "sentences": sentences, "clusters": [*entities.values()]} | fields
 
 
+def rewrite(tokens, mentions, **fields):
+    """A `prepare` that gives the project's document a text that jsonlines cannot hold."""
+
+    def prepare(slug):
+        from annotation.core.layer import Annotated, Layer
+        from annotation.core.mention import Mention
+        from annotation.core.text import Text, Token, Turn
+        from annotation.models import Project
+        from annotation.services.documents import store_documents
+
+        made, string = [], ""
+        for token in tokens:
+            made.append(Token(token.strip(), len(string), len(string) + len(token.strip())))
+            string += token
+        turns = tuple(map(Turn._make, fields.get("turns", ())))
+        text = Text("odd", string, tuple(made), **fields | {"turns": turns})
+        layer = Layer.of([Mention.from_json(bounds)] for bounds in mentions)
+        project = Project.objects.get(slug=slug)
+        project.documents.update(is_withdrawn=True)
+        store_documents(project, [Annotated(text, layer)])
+
+    return prepare
+
+
 class Desk:
     """One annotator with one assignment, in a project of their own.
 
@@ -91,6 +115,10 @@ def press(page, keys):
     """Keys parted by spaces, such as "n 1 Shift+J"."""
     for key in keys.split():
         page.keyboard.press(key)
+
+
+def next_frame(page):
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
 
 
 def mention(page, id):

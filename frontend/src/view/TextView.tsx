@@ -12,12 +12,15 @@ export const focusText = (): void =>
 export function TextView({ editor }: { editor: Editor }) {
   const scroller = useRef<HTMLDivElement>(null);
   const host = useRef<HTMLDivElement>(null);
+  const overlay = useRef<HTMLDivElement>(null);
   const pages = useMemo(() => new Pages(editor), [editor]);
   const { plain, Component } = editor.view.value;
   const { tokens, language } = editor.text.value;
 
   useLayoutEffect(() => {
-    if (scroller.current && host.current) return pages.attach(scroller.current, host.current);
+    if (scroller.current && host.current && overlay.current) {
+      return pages.attach(scroller.current, host.current, overlay.current);
+    }
   }, [pages]);
   useLayoutEffect(focusText, [Component]);
 
@@ -43,7 +46,9 @@ export function TextView({ editor }: { editor: Editor }) {
             </p>
           </div>
           <div class="text" ref={host} lang={language || undefined} />
+          <div class="caps" ref={overlay} aria-hidden="true" />
         </div>
+        <div class="focus-bar" />
         <Overview editor={editor} pages={pages} />
       </div>
       {Component && <Component editor={editor} />}

@@ -8,6 +8,7 @@ import { effect, signal, untracked } from "@preact/signals";
 import type { Text } from "../state/assignment";
 import type { Editor } from "../state/editor";
 import { type Block, blocksOf } from "../state/layout";
+import { type Cap, Caps } from "./caps";
 import { type Drawn, drawBlock, signatureOf } from "./draw";
 import { looks } from "./look";
 
@@ -32,28 +33,34 @@ export class Pages {
   readonly onScreen = signal<readonly [number, number]>([0, 0]);
   private readonly pages = signal<readonly Page[]>([]);
   private readonly near = signal<ReadonlySet<Page>>(new Set());
+  private readonly caps = signal<readonly Cap[]>([]);
   private marked: HTMLElement | undefined;
   private scroller!: HTMLElement;
 
   constructor(private readonly editor: Editor) {}
 
-  /** Draws into `host`, which lies in `scroller`. Returns what undoes that. */
-  attach(scroller: HTMLElement, host: HTMLElement): () => void {
+  /** Draws into `host` and `overlay`, which lie in `scroller`. Returns what undoes that. */
+  attach(scroller: HTMLElement, host: HTMLElement, overlay: HTMLElement): () => void {
     this.scroller = scroller;
     const onScroll = () => this.measure();
     scroller.addEventListener("scroll", onScroll, { passive: true });
     const resizes = new ResizeObserver(() => this.follow());
     resizes.observe(scroller);
+    const caps = new Caps(overlay);
+    const shifts = new ResizeObserver(() => caps.show(this.caps.value));
+    for (const element of [scroller, host]) shifts.observe(element);
     const stops = [
       effect(() => this.draw(host)),
       effect(() => this.approach(this.editor.current.value?.start ?? 0)),
       effect(() => this.paint()),
       effect(() => this.follow()),
+      effect(() => caps.show(this.caps.value)),
     ];
     requestAnimationFrame(() => setTimeout(() => this.fillRest()));
     return () => {
       for (const stop of stops) stop();
       resizes.disconnect();
+      shifts.disconnect();
       scroller.removeEventListener("scroll", onScroll);
     };
   }
@@ -128,18 +135,19 @@ export class Pages {
 
   private paint(): void {
     const lookOf = looks(this.editor);
-    for (const page of this.near.value) {
+    const caps: Cap[] = [];
+    for (const page of [...this.near.value].sort((a, b) => a.start - b.start)) {
       for (const drawn of page.drawn) {
         const mention = this.editor.mention(drawn.mention);
         if (!mention) continue;
         const { classes, key } = lookOf(mention);
-        if (drawn.look === classes + key) continue;
-        drawn.look = classes + key;
+        if (key && drawn.leads) caps.push({ key, classes, over: drawn.element });
+        if (drawn.look === classes) continue;
+        drawn.look = classes;
         drawn.element.className = `${drawn.shape} ${classes}`;
-        if (key && drawn.leads) drawn.element.setAttribute("data-key", key);
-        else drawn.element.removeAttribute("data-key");
       }
     }
+    this.caps.value = caps;
   }
 
   /** Marks the current mention and holds it at the reading height. */

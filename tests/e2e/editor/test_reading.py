@@ -11,7 +11,9 @@ from tests.support.editor import (
     document,
     expect_current,
     mention,
+    next_frame,
     press,
+    rewrite,
 )
 from tests.support.processes import ROOT
 
@@ -24,30 +26,6 @@ OWN_POINT = """(id) => {
         if (document.elementFromPoint(x, y) === element) return [x, y];
       }
 }"""
-
-
-def rewrite(tokens, mentions, **fields):
-    """A `prepare` that gives the project's document a text that jsonlines cannot hold."""
-
-    def prepare(slug):
-        from annotation.core.layer import Annotated, Layer
-        from annotation.core.mention import Mention
-        from annotation.core.text import Text, Token, Turn
-        from annotation.models import Project
-        from annotation.services.documents import store_documents
-
-        made, string = [], ""
-        for token in tokens:
-            made.append(Token(token.strip(), len(string), len(string) + len(token.strip())))
-            string += token
-        turns = tuple(map(Turn._make, fields.get("turns", ())))
-        text = Text("odd", string, tuple(made), **fields | {"turns": turns})
-        layer = Layer.of([Mention.from_json(bounds)] for bounds in mentions)
-        project = Project.objects.get(slug=slug)
-        project.documents.update(is_withdrawn=True)
-        store_documents(project, [Annotated(text, layer)])
-
-    return prepare
 
 
 def test_nested_crossing_discontinuous_and_zero_mentions_are_all_in_reach(server, pages):
@@ -103,7 +81,7 @@ def test_the_current_mention_stays_at_one_height(server, pages):
     heights = []
     for keys in ("", "n", "1 1 1 1 1 1 1 1", "End", "ArrowLeft", "Home"):
         press(page, keys)
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        next_frame(page)
         heights.append(page.locator('[aria-current="true"]').bounding_box()["y"])
     assert max(heights) - min(heights) < 4
 
@@ -138,6 +116,15 @@ def test_axe_finds_nothing(server, pages, screen):
     for keys in ("", "/", "Escape ?", "Escape Shift+C", "Escape Shift+Enter", "Escape v v v"):
         press(page, keys)
         assert accessibility_faults(page) == [], keys
+
+
+@pytest.mark.parametrize(("width", "height"), [(640, 360), (400, 700)], ids=["zoomed", "upright"])
+def test_the_entities_can_be_seen_on_a_small_screen(server, pages, width, height):
+    page = Desk(server, pages).open(viewport={"width": width, "height": height})
+    press(page, "n n")
+    for row in page.locator("[data-entity]").all():
+        expect(row).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-entity]")).to_have_count(2)
 
 
 def test_a_tablet_needs_no_keys(server, pages):

@@ -59,11 +59,7 @@ export function Panel({ chains }: { chains: Chains }) {
 
   const chosen = searching ? candidates[active.value] : undefined;
   return (
-    <section
-      class={searching ? "entities searching" : "entities"}
-      aria-label="Entities"
-      {...endsSearch(chains)}
-    >
+    <section class="entities" aria-label="Entities" {...endsSearch(chains)}>
       <div class="entities-head">
         {joining ? (
           <p class="joining" role="status">

@@ -8,6 +8,8 @@ import { ASSIGN, type Chains, NAME, PIN } from "./model";
 export function chainRules(chains: Chains): Extension {
   const { editor } = chains;
   const assigned = () => editor.work.follow(ASSIGN);
+  // In a search, the digits mean other entities.
+  const hasDigits = computed(() => editor.canEdit.value && chains.query.value === undefined);
   const digits = computed(
     () => new Map(chains.listed.value.map(({ nearest }, index) => [nearest, `${index + 1}`])),
   );
@@ -37,7 +39,7 @@ export function chainRules(chains: Chains): Extension {
       if (!entity) return { classes: "undecided" };
       return {
         classes: chains.classesOf(entity),
-        key: editor.canEdit.value ? digits.value.get(mention) : undefined,
+        key: hasDigits.value ? digits.value.get(mention) : undefined,
       };
     },
 
