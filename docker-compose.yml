@@ -55,6 +55,8 @@ services:
   slow-worker:
     <<: *nident
     command: celery --app=nident_server.celery worker --queues=slow --without-gossip --without-mingle
+    # On a busy machine, they give way to the annotators' saves. Others have 1024.
+    cpu_shares: 128
 
   scheduler:
     <<: *nident

@@ -12,6 +12,8 @@ and a client downloads the corpus every five. The time to start them all is not 
 Import: the same, while a file of about 1.3 million tokens is imported into the project, starting
 when the counting does. A merge's delay is from its last submission to its job's end.
 
+Books: the same, with as many tokens in 13 documents, each of which is one write.
+
 Peak: 16 clients with tokens save without pause. So do 16 with a bare DRF view, which goes through
 the same server, middleware and authentication and inserts one row. The two take turns, twice.
 """
@@ -26,6 +28,8 @@ from itertools import accumulate
 from statistics import median
 from typing import Any
 
+from annotation.formats import read_paths
+from benchmarks.editor import join
 from tests.support.client import Client, decisions
 from tests.support.data import data_path
 from tests.support.processes import ROOT, environment
@@ -34,7 +38,9 @@ from tests.support.services import running
 
 ANNOTATORS, PEAK_CLIENTS = 200, 16
 START_SECONDS = 2
+PARTS = ["steady", "import", "books", "peak"]
 IMPORTED_COPIES = 100
+IMPORTED_BOOKS, CHAPTERS = 13, 48
 
 Stats = dict[str, dict[str, Any]]
 
@@ -53,6 +59,16 @@ def copies(count: int, prefix: str) -> list[dict[str, Any]]:
         for number, each in enumerate(originals)
         if (key := f"{prefix}-{copy}-{number}")
     ]
+
+
+def books() -> list[dict[str, Any]]:
+    book = join(read_paths([data_path("corpora/litbank/conll")]).documents, CHAPTERS)
+    keys = [f"book-{number}" for number in range(IMPORTED_BOOKS)]
+    return [book | {"doc_key": key, "sentences": [*book["sentences"], [key]]} for key in keys]
+
+
+def jsonlines(documents: list[dict[str, Any]]) -> bytes:
+    return "".join(json.dumps(each) + "\n" for each in documents).encode()
 
 
 class Bench:
@@ -185,9 +201,11 @@ def run(way: str, seconds: int, parts: list[str]) -> None:
             print(f"  steady, {ANNOTATORS} annotators for {seconds} s")
             show(*bench.classroom(seconds))
         if "import" in parts:
-            upload = "".join(json.dumps(each) + "\n" for each in copies(IMPORTED_COPIES, "large"))
             print("  the same, during an import")
-            show(*bench.classroom(seconds, upload.encode()))
+            show(*bench.classroom(seconds, jsonlines(copies(IMPORTED_COPIES, "large"))))
+        if "books" in parts:
+            print("  the same, during an import of books")
+            show(*bench.classroom(seconds, jsonlines(books())))
         if "peak" in parts:
             saves, bare, errors = bench.peak(max(seconds // 6, 2))
             share = f"{saves / bare:.0%} (target: at least 70%)"
@@ -200,9 +218,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("way", nargs="?", choices=["embedded", "team"], help="default: both")
     parser.add_argument("--seconds", type=int, default=30)
-    parser.add_argument("--only", choices=["steady", "import", "peak"])
+    parser.add_argument("--only", choices=PARTS)
     options = parser.parse_args()
-    parts = [options.only] if options.only else ["steady", "import", "peak"]
+    parts = [options.only] if options.only else PARTS
     for way in [options.way] if options.way else ["embedded", "team"]:
         run(way, options.seconds, parts)
 

@@ -28,6 +28,7 @@ def when_ready(server: Any) -> None:
     for name in ("annotation/editor.html", "admin/project/base.html"):
         get_template(name)
     current_app.amqp  # noqa: B018
+    current_app.connection_for_write().release()  # It never connects, but imports its client.
     # A save gives up the GIL at each query, and a download would keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
     gc.freeze()  # Collections then skip all that, and workers keep sharing its memory.

@@ -1,9 +1,12 @@
 """Documents: adding them, grouping them, and what they are used for."""
 
-from collections.abc import Iterable, Sequence
+import json
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import JSONField, Value
+from django.db.models.functions import Cast
 
 from annotation.core.errors import ConflictError, InvalidError
 from annotation.core.layer import Annotated
@@ -20,7 +23,7 @@ def store_documents(
     project: Project, sources: Sequence[Annotated], **fields: Any
 ) -> list[Document]:
     """A step for imports. Mentions become markables; entities go to the hidden reference."""
-    documents, versions = [], []
+    documents, contents = [], []
     for text, layer in sources:
         markables = markables_of(layer)
         documents.append(
@@ -38,22 +41,29 @@ def store_documents(
         )
         has_links = any(len(entity) > 1 for entity in layer.entities)
         says_more = has_links or layer.attributes or layer.relations
-        versions.append(
-            DocumentVersion(
-                text_json=text.to_json(),
-                markables_json=[markable.to_json() for markable in markables],
-                reference_json=layer.to_json() if says_more else None,
-            )
+        contents.append(
+            {
+                "text_json": text.to_json(),
+                "markables_json": [markable.to_json() for markable in markables],
+            }
+            | ({"reference_json": layer.to_json()} if says_more else {})
         )
+    versions = [DocumentVersion(**_encoded(content)) for content in contents]
     with transaction.atomic():
         Document.with_importing.bulk_create(documents)
         for document, version in zip(documents, versions, strict=True):
             version.document = document
         DocumentVersion.objects.bulk_create(versions)
-        for document, version in zip(documents, versions, strict=True):
+        for document, version, content in zip(documents, versions, contents, strict=True):
+            vars(version).update(content)
             document.version = version
         Document.with_importing.bulk_update(documents, ["version"])
     return documents
+
+
+def _encoded(content: Mapping[str, Any]) -> dict[str, Cast]:
+    """Django would encode a whole book inside the transaction, while every save on SQLite waits."""
+    return {name: Cast(Value(json.dumps(value)), JSONField()) for name, value in content.items()}
 
 
 @transaction.atomic
