@@ -49,7 +49,7 @@ export function shellCommands(editor: Editor, dialogs: Dialogs): Command[] {
       label: "Next undecided mention",
       keys: ["Space"],
       run: () => {
-        const next = current.value && editor.undecidedFrom(editor.indexOf(current.value) + 1);
+        const next = editor.undecidedFrom(current.value, 1);
         if (next) editor.goTo(next);
         else editor.say("Every mention is decided.");
       },

@@ -117,7 +117,7 @@ export class Editor {
     batch(() => {
       for (const action of actionsOf(log)) this.history.apply(this.usable(action));
       const last = this.mention(log.findLast((edit) => edit.op === "assign")?.mention);
-      const start = this.undecidedFrom(last ? this.indexOf(last) : 0) ?? this.visited.value[0];
+      const start = this.undecidedFrom(last) ?? this.visited.value[0];
       this.cursor.value = start?.id;
     });
   }
@@ -138,7 +138,7 @@ export class Editor {
       const grouped = this.selection.value.size > 0;
       this.change(edits);
       this.selection.value = new Set();
-      if (wasOpen) this.goTo(this.undecidedFrom(current ? this.indexOf(current) : 0));
+      if (wasOpen) this.goTo(this.undecidedFrom(current));
       else if (!grouped) this.move(1);
       this.outcome.value = outcome;
     });
@@ -156,7 +156,7 @@ export class Editor {
       this.perform(action);
       const touched = this.mention(action.findLast((edit) => "mention" in edit)?.mention);
       const decided = step === "redo" && this.undecided.value.length < open;
-      this.goTo((decided && touched && this.undecidedFrom(this.indexOf(touched))) || touched);
+      this.goTo((decided && touched && this.undecidedFrom(touched)) || touched);
       this.outcome.value = step === "undo" ? "Undone." : "Redone.";
     });
   }
@@ -184,10 +184,14 @@ export class Editor {
     this.goTo(mentions[index]);
   }
 
-  /** The first undecided mention at or after a place in text order, else the first of all. */
-  undecidedFrom(index: number): Mention | undefined {
-    const undecided = this.undecided.value;
-    return undecided.find((mention) => this.indexOf(mention) >= index) ?? undecided[0];
+  /** In the view's order, the first undecided mention from `skip` places on, else the first. */
+  undecidedFrom(mention: Mention | undefined, skip = 0): Mention | undefined {
+    const mentions = this.view.value.order?.() ?? this.mentions.value;
+    const [visitors, judges] = [this.having("visits"), this.having("isDecided")];
+    const isOpen = (one: Mention) =>
+      visitors.every((each) => each.visits(one)) && !judges.every((each) => each.isDecided(one));
+    const from = Math.max(mentions.indexOf(mention as Mention) + skip, 0);
+    return mentions.slice(from).find(isOpen) ?? mentions.find(isOpen);
   }
 
   toggleSelected(mention: Mention): void {

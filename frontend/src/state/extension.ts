@@ -40,8 +40,8 @@ export interface View {
 export interface Appearance {
   /** CSS classes, parted by spaces. */
   classes?: string;
-  /** A key cap above the mention. */
-  key?: string;
+  /** A key cap above the mention. Null takes away the one that another extension gave it. */
+  cap?: { key: string; classes: string } | null;
 }
 
 /** Shift, Ctrl or ⌘ makes a click "select"; Alt or the other button makes it "go". */

@@ -20,10 +20,13 @@ export async function takeTurn(embedded: Assignment, onWait: () => void) {
   const { waited } = await acquireLock(storageKey(embedded), onWait);
   const stored = await store.read();
   // A page can be older than this browser's last save: Back, or a reload in the middle of one.
-  const outdated = waited || (stored !== undefined && stored.revision > embedded.revision);
-  const assignment = outdated
-    ? await request<Assignment>(`assignments/${embedded.id}/`).catch(() => embedded)
-    : embedded;
+  const isBehind = stored !== undefined && stored.revision > embedded.revision;
+  // On a log that lacks saved work, new entities would get the numbers of saved ones, and fuse.
+  const orEmbedded = (error: unknown) => (isBehind ? Promise.reject(error) : embedded);
+  const assignment =
+    waited || isBehind
+      ? await request<Assignment>(`assignments/${embedded.id}/`).catch(orEmbedded)
+      : embedded;
   return { assignment, store, queue: stored?.actions.length ? stored : emptyQueue(assignment) };
 }
 

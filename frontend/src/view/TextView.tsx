@@ -48,7 +48,6 @@ export function TextView({ editor }: { editor: Editor }) {
           <div class="text" ref={host} lang={language || undefined} />
           <div class="caps" ref={overlay} aria-hidden="true" />
         </div>
-        <div class="focus-bar" />
         <Overview editor={editor} pages={pages} />
       </div>
       {Component && <Component editor={editor} />}

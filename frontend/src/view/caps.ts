@@ -2,7 +2,6 @@
 
 export interface Cap {
   key: string;
-  /** The mention's own, for their colours. */
   classes: string;
   over: HTMLElement;
 }

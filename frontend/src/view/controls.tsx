@@ -7,6 +7,7 @@ import type { Mention } from "../state/assignment";
 import type { Editor } from "../state/editor";
 import { contextOf, directionOf } from "../state/text";
 import { Icon, type IconName } from "./Icon";
+import { endsDoubleClick } from "./pointer";
 import { focusText } from "./TextView";
 
 const KEY_SIGNS: Record<string, string> = {
@@ -31,10 +32,12 @@ export function Keys({ name }: { name: string }) {
 }
 
 /** Runs an action. After a real click, it first hands the keys back to the text. */
-export const clicked = (action: () => void) => (event: MouseEvent) => {
-  if (event.detail > 0) focusText();
-  action();
-};
+export const clicked =
+  (action: () => void, repeats = false) =>
+  (event: MouseEvent) => {
+    if (event.detail > 0) focusText();
+    if (repeats || !endsDoubleClick(event)) action();
+  };
 
 interface CommandButtonProps {
   editor: Editor;
@@ -67,7 +70,7 @@ export function CommandButton({
       aria-keyshortcuts={key}
       aria-pressed={pressed}
       disabled={!enabled}
-      onClick={clicked(() => command.run())}
+      onClick={clicked(() => command.run(), command.repeats)}
     >
       {icon && <Icon name={icon} />}
       {children}

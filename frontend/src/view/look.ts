@@ -12,18 +12,18 @@ export function looks(editor: Editor): (mention: Mention) => Required<Appearance
   const painters = editor.having("appearance");
   return (mention) => {
     if (plain || (mention !== current && shows?.(mention) === false)) {
-      return { classes: "unmarked", key: "" };
+      return { classes: "unmarked", cap: null };
     }
     let classes = mention === current ? "current" : "";
-    let key = "";
+    let cap: Appearance["cap"] = null;
     if (mention === pointed) classes += " pointed";
     if (selection.has(mention)) classes += " selected";
     if (lit.has(mention)) classes += " lit";
     for (const painter of painters) {
       const appearance = painter.appearance(mention);
       if (appearance?.classes) classes += ` ${appearance.classes}`;
-      key = appearance?.key ?? key;
+      if (appearance?.cap !== undefined) cap = appearance.cap;
     }
-    return { classes, key };
+    return { classes, cap };
   };
 }

@@ -44,7 +44,13 @@ export class Pages {
     this.scroller = scroller;
     const onScroll = () => this.measure();
     scroller.addEventListener("scroll", onScroll, { passive: true });
-    const resizes = new ResizeObserver(() => this.follow());
+    let wasShown = false;
+    const resizes = new ResizeObserver(() => {
+      // In a first reading, the place is wherever the reader has scrolled to.
+      if (wasShown && this.editor.view.value.plain) this.measure();
+      else this.follow();
+      wasShown = scroller.clientHeight > 0;
+    });
     resizes.observe(scroller);
     const caps = new Caps(overlay);
     const shifts = new ResizeObserver(() => caps.show(this.caps.value));
@@ -52,7 +58,7 @@ export class Pages {
     const stops = [
       effect(() => this.draw(host)),
       effect(() => this.approach(this.editor.current.value?.start ?? 0)),
-      effect(() => this.paint()),
+      effect(() => this.paint(host)),
       effect(() => this.follow()),
       effect(() => caps.show(this.caps.value)),
     ];
@@ -133,15 +139,17 @@ export class Pages {
     this.near.value = near;
   }
 
-  private paint(): void {
+  private paint(host: HTMLElement): void {
+    // It moves the words, so it cannot wait for a render: the caps are about to be placed.
+    host.classList.toggle("plain", this.editor.view.value.plain === true);
     const lookOf = looks(this.editor);
     const caps: Cap[] = [];
     for (const page of [...this.near.value].sort((a, b) => a.start - b.start)) {
       for (const drawn of page.drawn) {
         const mention = this.editor.mention(drawn.mention);
         if (!mention) continue;
-        const { classes, key } = lookOf(mention);
-        if (key && drawn.leads) caps.push({ key, classes, over: drawn.element });
+        const { classes, cap } = lookOf(mention);
+        if (cap && drawn.leads) caps.push({ ...cap, over: drawn.element });
         if (drawn.look === classes) continue;
         drawn.look = classes;
         drawn.element.className = `${drawn.shape} ${classes}`;

@@ -1,6 +1,10 @@
 import type { Editor } from "../state/editor";
 import { mentionIdAt } from "./draw";
 
+/** Such a click would decide the next mention unseen. Quick taps of a finger are each meant. */
+export const endsDoubleClick = (event: MouseEvent): boolean =>
+  event.detail > 1 && (event as PointerEvent).pointerType !== "touch";
+
 /** Handlers for any element that holds `data-mention` elements. */
 export function pointerHandlers(editor: Editor) {
   const mentionAt = (target: EventTarget | null) => editor.mention(mentionIdAt(target));
@@ -22,7 +26,7 @@ export function pointerHandlers(editor: Editor) {
       const selects = event.shiftKey || event.ctrlKey || event.metaKey;
       if (selects) editor.click(mention, "select");
       else if (event.altKey || editor.clickMode.value === "go") go(element);
-      else editor.click(mention, "choose");
+      else if (!endsDoubleClick(event)) editor.click(mention, "choose");
     },
     onMouseDown(event: MouseEvent) {
       // Shift and quick repeats would otherwise select words.

@@ -3,6 +3,7 @@ import { shellCommands } from "../commands/shell";
 import type { Assignment } from "../state/assignment";
 import { Editor } from "../state/editor";
 import type { Command, Install } from "../state/extension";
+import { Refusal } from "../sync/api";
 import { askForLock } from "../sync/lock";
 import { Session, takeTurn } from "../sync/session";
 import { storageKey } from "../sync/store";
@@ -32,7 +33,8 @@ export async function openAssignment(
     mount(root, editor, new Session(editor, store, queue));
   } catch (error) {
     show(root, <Failure message={(error as Error).message} />);
-    throw error;
+    addEventListener("online", () => location.reload());
+    if (!(error instanceof Refusal)) throw error;
   }
 }
 

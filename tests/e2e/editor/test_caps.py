@@ -32,6 +32,12 @@ def test_a_cap_stays_over_its_mention_as_the_text_moves(server, pages):
     assert_over(page, 1, 199)
 
 
+def test_caps_are_on_their_mentions_after_a_first_reading(server, pages):
+    page = Desk(server, pages, "[I] [me] [he] [us] [it] [we] [she] left .").open()
+    press(page, "n n n n n n Shift+V v")
+    assert_over(page, 1, 6)
+
+
 def test_caps_are_hidden_in_a_search_and_a_click_on_one_chooses(server, pages):
     desk = Desk(server, pages)
     page = desk.open()

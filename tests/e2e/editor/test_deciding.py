@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.editor import (
@@ -46,6 +47,38 @@ def test_a_document_by_keys_from_first_decision_to_the_next_document(server, pag
     page.get_by_role("button", name="Ask to reopen").click()
     page.keyboard.type("I mixed two people up\n")
     expect(page.locator(".toast")).to_contain_text("Your request has been sent")
+
+
+def test_a_double_click_is_one_decision(server, pages):
+    desk = Desk(server, pages)
+    page = desk.open()
+    page.get_by_role("button", name="New entity").dblclick()
+    press(page, "n")
+    mention(page, 1).dblclick()
+    press(page, "n")
+    page.locator(".entity-choice").nth(2).dblclick()
+    assert desk.entities(page) == [[1, 3], [2, 5], [4]]
+    page.get_by_role("button", name="Undo").dblclick()
+    assert desk.entities(page) == [[1, 3], [2]]
+
+
+@pytest.mark.parametrize("height", [360, 800])
+def test_the_numbered_rows_are_back_after_a_choice_far_down_the_list(server, pages, height):
+    page = Desk(server, pages, "[he] spoke . " * 40).open(viewport={"width": 900, "height": height})
+    press(page, "n " * 30)
+    page.get_by_role("button", name="Show more").click()
+    page.locator(".entity-choice").nth(25).click()
+    expect(page.locator("[data-entity]")).to_have_count(9)
+    expect(page.locator("[data-entity]").first).to_be_in_viewport(ratio=1)
+
+
+def test_deciding_in_the_sorted_list_goes_down_the_list(server, pages):
+    desk = Desk(server, pages, "[Ana] saw [Zoe] and [Ben] , and [Ana] left .")
+    page = desk.open()
+    press(page, "v v v n")
+    expect_current(page, 4)
+    press(page, "Space")
+    expect_current(page, 3)
 
 
 def test_the_mouse_links_groups_and_points(server, pages):

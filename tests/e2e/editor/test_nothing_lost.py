@@ -146,6 +146,24 @@ def test_a_second_tab_is_told_and_takes_over_when_the_first_closes(desk):
     assert desk.entities(first) == [[1, 2], [3, 4]]
 
 
+def test_a_tab_that_lacks_saved_work_opens_only_once_it_has_it(desk):
+    first = open_editor(desk)
+    context = first.context
+    second = new_tab(context, desk.path)
+    expect(second.get_by_role("heading")).to_contain_text("another tab")
+    press(first, "n n n")
+    expect_status(first, "saved")
+    context.set_offline(True)
+    press(first, "3")
+    close_with_queue(first, 1)
+    expect(second.get_by_role("alert")).to_contain_text("Your decisions are safe")
+
+    context.set_offline(False)
+    expect_current(second, 5)
+    press(second, "n n")
+    assert desk.entities(second) == [[1, 4], [2], [3], [5], [6]]
+
+
 @pytest.mark.parametrize(
     ("choice", "entities"),
     [("Add mine to the saved work", [[1], [2, 3], [9]]), ("Discard mine", [[1], [9]])],

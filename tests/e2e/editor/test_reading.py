@@ -86,6 +86,24 @@ def test_the_current_mention_stays_at_one_height(server, pages):
     assert max(heights) - min(heights) < 4
 
 
+def test_a_first_reading_keeps_its_place_when_a_tablet_is_turned(server, pages):
+    desk = Desk(server, pages, "[Ana] walked on and on . " * 900)
+    page = desk.open(viewport={"width": 768, "height": 1024})
+    press(page, "Shift+V")
+    page.locator(".scroller").evaluate("text => text.scrollTo(0, 4000)")
+    next_frame(page)
+    page.set_viewport_size({"width": 1024, "height": 768})
+    next_frame(page)
+    assert page.locator(".scroller").evaluate("text => text.scrollTop") > 2000
+
+
+def test_forced_colours_still_show_what_is_chosen(server, pages):
+    page = Desk(server, pages).open(forced_colors="active")
+    press(page, "n n /")
+    for chosen in (".entity.active", '.click-mode [aria-pressed="true"]'):
+        expect(page.locator(chosen)).to_have_css("outline-style", "solid")
+
+
 def test_pages_far_from_the_screen_are_drawn_too(server, pages):
     page = Desk(server, pages, "[Ana] walked on and on . " * 600 + "[She] stopped .").open()
     expect(page.locator("[data-mention]")).to_have_count(601)

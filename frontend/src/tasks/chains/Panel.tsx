@@ -30,11 +30,18 @@ export function Panel({ chains }: { chains: Chains }) {
   const input = useRef<HTMLInputElement>(null);
   const list = useRef<HTMLOListElement>(null);
   const searching = results !== undefined;
+  /** After a choice far down the list, the next decision needs the numbered rows again. */
+  const rewind = () => {
+    limit.value = LISTED;
+    for (const scrolls of [".entity-list", ".side"]) list.current?.closest(scrolls)?.scrollTo(0, 0);
+  };
   useLayoutEffect(() => {
     active.value = 0;
-
     if (searching) input.current?.focus();
-    else if (document.activeElement === input.current) focusText();
+    else if (document.activeElement === input.current) {
+      focusText();
+      rewind();
+    }
   }, [searching]);
 
   const onSearchKey = (event: KeyboardEvent) => {
@@ -51,7 +58,6 @@ export function Panel({ chains }: { chains: Chains }) {
       focusText();
     } else if (move) {
       active.value = Math.max(Math.min(active.value + move, candidates.length - 1), 0);
-
       list.current?.children[active.value]?.scrollIntoView({ block: "nearest" });
     } else return;
     event.preventDefault();
@@ -113,6 +119,7 @@ export function Panel({ chains }: { chains: Chains }) {
               {...candidate}
               digit={digitOf(index)}
               active={candidate === chosen}
+              onChosen={rewind}
             />
           ))}
         </ol>
@@ -164,9 +171,10 @@ interface RowProps extends Candidate {
   chains: Chains;
   digit: string | undefined;
   active: boolean;
+  onChosen(): void;
 }
 
-function Row({ chains, entity, nearest, digit, active }: RowProps) {
+function Row({ chains, entity, nearest, digit, active, onChosen }: RowProps) {
   const { editor } = chains;
   const name = chains.nameOf(entity);
   const own = chains.entityOf(editor.current.value) === entity;
@@ -196,9 +204,11 @@ function Row({ chains, entity, nearest, digit, active }: RowProps) {
       <button
         type="button"
         class="entity-choice"
-        onClick={clicked(() =>
-          editor.canEdit.value ? choose(chains, entity) : editor.goTo(nearest),
-        )}
+        onClick={clicked(() => {
+          if (!editor.canEdit.value) return editor.goTo(nearest);
+          choose(chains, entity);
+          onChosen();
+        })}
       >
         <span class="entity-key">{digit && <kbd>{digit}</kbd>}</span>
         {content}

@@ -37,10 +37,9 @@ export function chainRules(chains: Chains): Extension {
     appearance(mention) {
       const entity = chains.entityOf(mention);
       if (!entity) return { classes: "undecided" };
-      return {
-        classes: chains.classesOf(entity),
-        key: hasDigits.value ? digits.value.get(mention) : undefined,
-      };
+      const classes = chains.classesOf(entity);
+      const key = hasDigits.value && digits.value.get(mention);
+      return { classes, cap: key ? { key, classes } : undefined };
     },
 
     describe(mention) {

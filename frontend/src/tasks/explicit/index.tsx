@@ -37,7 +37,7 @@ export const install: Install = (editor) => {
       const step = walk.stepOf(mention);
       const classes = step && (walk.isDecided(step) ? gradeClass(walk, step) : "undecided");
       return mention === current()?.previous
-        ? { classes: `${classes ?? ""} compared`, key: "before" }
+        ? { classes: `${classes ?? ""} compared`, cap: { key: "before", classes: "word" } }
         : { classes };
     },
     describe(mention) {

@@ -37,7 +37,7 @@ export const install: Install = (editor) => {
     appearance: (mention) => ({
       classes: isDescribed(mention) ? "described" : undefined,
       // The digits belong to the menu for now, so the entities give theirs up.
-      key: menu.at.value || picker.question.value ? "" : undefined,
+      cap: menu.at.value || picker.question.value ? null : undefined,
     }),
     describe(mention) {
       const rows = menu.rows().map(({ label }, index) => `${index + 1}, ${label}.`);

@@ -55,7 +55,7 @@ export class Strings {
       const wasOpen = current && !chains.entityOf(current);
       editor.change(edits);
       if (wasOpen && chains.entityOf(editor.current.value)) {
-        editor.goTo(editor.undecidedFrom(editor.indexOf(current)));
+        editor.goTo(editor.undecidedFrom(current));
       }
       editor.outcome.value = `Linked ${count(offers.length, "mention")}.`;
     });
