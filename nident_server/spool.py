@@ -18,6 +18,7 @@ class Channel(filesystem.Channel):
     # kombu's two base classes name the second argument differently.
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
+        draft.parent.mkdir(exist_ok=True)  # Somebody may have emptied the queue by removing it.
         try:
             draft.write_text(dumps(payload))
             draft.rename(draft.with_suffix(f".{queue}.msg"))

@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+from django.core.exceptions import ImproperlyConfigured
+
 from .apps import INSTALLED_APPS, MIDDLEWARE
 from .environment import NIDENT_URL, env
 
@@ -33,7 +35,7 @@ AXES_LOCKOUT_CALLABLE = "annotation.views.limits.too_many_attempts"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 
-NIDENT_PROXIES = env.number("NIDENT_PROXIES", int(NIDENT_URL.startswith("https://")))
+NIDENT_PROXIES = env.number("NIDENT_PROXIES", int(NIDENT_URL.startswith("https://")), least=0)
 NIDENT_API_RATE = env.number("NIDENT_API_RATE", 6000)
 
 CACHES = {
@@ -47,7 +49,12 @@ CACHES = {
 
 NIDENT_EMAIL_URL: str = env.str("NIDENT_EMAIL_URL", "")
 if NIDENT_EMAIL_URL:
-    vars().update(env.email_url_config(NIDENT_EMAIL_URL))
+    try:
+        vars().update(env.email_url_config(NIDENT_EMAIL_URL))
+    except (ImproperlyConfigured, ValueError):
+        raise ImproperlyConfigured(
+            "NIDENT_EMAIL_URL must look like smtp+tls://user:password@host:587."
+        ) from None
 DEFAULT_FROM_EMAIL: str = env.str("NIDENT_EMAIL_FROM", "") or "nident@localhost"
 EMAIL_TIMEOUT = 10
 

@@ -1,6 +1,7 @@
 """SQLite under NIDENT_HOME, or the PostgreSQL that DATABASE_URL names."""
 
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -32,12 +33,29 @@ def _postgresql(url: str) -> dict[str, Any]:
     database["CONN_HEALTH_CHECKS"] = True
     # A pool's threads do not survive the fork of a Celery worker.
     if env.str("NIDENT_PROCESS", "") == "web":
-        options["pool"] = {"min_size": 1, "max_size": NIDENT_WEB_THREADS, "timeout": 5}
+        options["pool"] = {
+            "min_size": 1,
+            "max_size": NIDENT_WEB_THREADS,
+            "timeout": 5,
+            # Its pauses between tries double until then, and would outlast a long outage.
+            "reconnect_timeout": 3,
+        }
     return database
+
+
+def _time_zone() -> str:
+    name: str = env.str("NIDENT_TIME_ZONE", "") or "UTC"
+    try:
+        ZoneInfo(name)
+    except (KeyError, OSError, ValueError):
+        raise ImproperlyConfigured(
+            f"NIDENT_TIME_ZONE must be a zone such as Europe/Madrid; it is {name!r}."
+        ) from None
+    return name
 
 
 _url = env.str("DATABASE_URL", "")
 DATABASES = {"default": _postgresql(_url) if _url else _sqlite()}
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-TIME_ZONE = env.str("NIDENT_TIME_ZONE", "") or "UTC"
+TIME_ZONE = _time_zone()

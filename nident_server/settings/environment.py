@@ -21,9 +21,12 @@ class _Env(environ.Env):  # type: ignore[misc]
         except ValueError as error:
             raise ImproperlyConfigured(f"{var} has a bad value: {error}.") from None
 
-    def number(self, var: str, default: int) -> int:
+    def number(self, var: str, default: int, *, least: int = 1) -> int:
         """Compose passes on a variable that is not set as an empty one."""
-        return int(self.int(var)) if self.str(var, "") else default
+        number = int(self.int(var)) if self.str(var, "") else default
+        if number < least:
+            raise ImproperlyConfigured(f"{var} must be at least {least}; it is {number}.")
+        return number
 
 
 env = _Env()

@@ -48,6 +48,11 @@ def test_a_port_in_use_is_named(tmp_path):
         ("REDIS_URL", "localhost:6379"),
         ("NIDENT_URL", "nident.example.org"),
         ("NIDENT_WEB_THREADS", "many"),
+        ("NIDENT_WEB_WORKERS", "0"),
+        ("NIDENT_JOB_WORKERS", "-1"),
+        ("NIDENT_TIME_ZONE", "Madrid"),
+        ("NIDENT_LOG_LEVEL", "loud"),
+        ("NIDENT_EMAIL_URL", "mail.example.org"),
         ("NIDENT_HOME", "/dev/null/home"),
     ],
 )

@@ -4,9 +4,11 @@ import io
 import json
 import stat
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from zipfile import ZipFile
 
+import psycopg
 import pytest
 
 from annotation import formats
@@ -19,7 +21,7 @@ from annotation.services.doctor import examine
 from tests.support import services, synthetic
 from tests.support.data import data_path
 from tests.support.orm import Orm
-from tests.support.processes import NIDENT, environment, nident
+from tests.support.processes import NIDENT, environment, nident, wait_for
 from tests.support.server import Server
 
 # What the server writes by itself, or a visit adds.
@@ -148,6 +150,21 @@ def test_a_backup_taken_while_people_save_is_of_one_moment(any_server, tmp_path)
             each for each in rows("annotation_editbatch") if each["assignment_id"] == row["id"]
         ]
     assert 0 < row["revision"] == len(saves)
+
+
+def test_a_restore_gives_way_to_a_request_that_it_would_deadlock_with(backup, tmp_path, postgres):
+    url = postgres.new_database()
+    env = environment(NIDENT_HOME=tmp_path, DATABASE_URL=url)
+    nident("migrate", env=env)
+    waiting = "SELECT 1 FROM pg_locks WHERE relation = 'annotation_job'::regclass AND NOT granted"
+    with ThreadPoolExecutor() as pool, psycopg.connect(url) as request:
+        request.execute("SET deadlock_timeout = '1min'")  # Or we might be the one to give way.
+        request.execute("SELECT 1 FROM annotation_job")
+        restore = pool.submit(nident, "restore", backup, env=env, check=False)
+        wait_for(lambda: request.execute(waiting).fetchall(), "the restore to wait")
+        for [table] in request.execute("SELECT relname FROM pg_stat_user_tables").fetchall():
+            request.execute(f"SELECT 1 FROM {table}")
+    assert restore.result().returncode == 0, restore.result().stderr
 
 
 def altered(backup, change):

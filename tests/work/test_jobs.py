@@ -1,3 +1,4 @@
+import errno
 from datetime import timedelta
 
 import pytest
@@ -83,6 +84,17 @@ def test_a_passing_fault_is_tried_again_when_the_lease_ends_but_not_for_ever(enq
         lapse(job)
         run(job)
     assert (job.state, job.error["code"]) == ("failed", "job_interrupted")
+
+
+def test_a_job_that_finds_the_disk_full_waits_ever_longer_for_room(enqueue):
+    job = run(enqueue(failing(OSError(errno.ENOSPC, "No space left on device"))))
+    first_wait = job.lease_until - timezone.now()
+    lapse(job)
+    assert (run(job).state, job.message) == ("running", "Waiting for room on the disk")
+    assert job.lease_until - timezone.now() > 1.5 * first_wait
+    job_kind("trial", queue=SLOW)(lambda job, progress: None)
+    lapse(job)
+    assert run(job).state == "done"
 
 
 def test_a_worker_that_lost_its_lease_records_nothing(enqueue):

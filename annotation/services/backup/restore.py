@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import time
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
@@ -13,7 +15,14 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, connections, transaction
+from django.db import (
+    DataError,
+    IntegrityError,
+    OperationalError,
+    connection,
+    connections,
+    transaction,
+)
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
@@ -30,6 +39,8 @@ from annotation.services.backup.archive import (
 )
 
 Migrations = set[tuple[str, str]]
+
+_LOCK_TRIES = 100
 
 
 def restore_backup(source: IO[bytes], *, replace: bool = False) -> Manifest:
@@ -100,9 +111,7 @@ def _replace_all(
     # One transaction holds the schema changes too, so a running server sees before or after.
     # SQLite allows that only if its foreign keys are off; we check them ourselves.
     with connection.constraint_checks_disabled(), transaction.atomic():
-        everything = connection.introspection.django_table_names(only_existing=True)
-        flush = connection.ops.sql_flush(no_style(), everything, allow_cascade=True)
-        connection.ops.execute_sql_flush(flush)
+        _empty_tables()
         _migrate_back_to(migrations)
         for name, table in manifest["tables"].items():
             if table["rows"]:
@@ -113,6 +122,22 @@ def _replace_all(
                 cursor.execute(statement)
         _migrate_to_latest()
         _move_files(files)
+
+
+def _empty_tables() -> None:
+    """PostgreSQL locks them one by one, and a request may hold the next while it waits for the
+    last. So we let go of them all before that counts as a deadlock, and try again.
+    """
+    everything = connection.introspection.django_table_names(only_existing=True)
+    flush = connection.ops.sql_flush(no_style(), everything, allow_cascade=True)
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = '200ms'")
+        for _ in range(_LOCK_TRIES):
+            with suppress(OperationalError):
+                return connection.ops.execute_sql_flush(flush)  # In a savepoint.
+            time.sleep(0.1)
+    return connection.ops.execute_sql_flush(flush)
 
 
 def _migrate_back_to(migrations: Migrations) -> None:

@@ -8,7 +8,7 @@ from django.core.files.base import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from annotation.core.errors import ConflictError
+from annotation.core.errors import InputError, Problem
 from annotation.formats import MAX_BYTES
 from annotation.models import Job, Upload
 from annotation.models.upload import UPLOADS_FOLDER
@@ -37,9 +37,8 @@ def load_files(upload: Upload) -> Iterator[tuple[str, bytes]]:
         try:
             stored = default_storage.open(path)
         except FileNotFoundError:
-            raise ConflictError(
-                "upload_gone", "The files are no longer on the server. Upload them again."
-            ) from None
+            cause = "The files are no longer on the server. Upload them again."
+            raise InputError(Problem("upload_gone", cause)) from None
         with stored:
             yield name, stored.read()
 

@@ -39,7 +39,7 @@ class Progress:
 
     def renew(self, **changes: Any) -> None:
         """Inside a transaction, this makes sure that only the lease's holder commits."""
-        if not self._held.update(lease_until=timezone.now() + LEASE, **changes):
+        if not self._held.update(**{"lease_until": timezone.now() + LEASE} | changes):
             raise LeaseLostError
 
     @contextmanager

@@ -1,5 +1,6 @@
 """Asking for a release, freezing it, and making it public."""
 
+import secrets
 from collections.abc import Sequence
 from tempfile import TemporaryFile
 from typing import Any
@@ -69,8 +70,13 @@ def release_job(job: Job, progress: Progress) -> None:
         return  # Frozen by a worker that was then killed, or replaced after a failure.
     with gather(release, progress) as contents, TemporaryFile() as archive:
         write_archive(release, contents, archive, progress)
-        # Storage never overwrites, so a second worker cannot damage what the first has frozen.
-        release.archive = default_storage.save(f"releases/{release.stem}.zip", File(archive))
+        # A name of its own, so that a second worker cannot damage what the first has frozen.
+        name = f"releases/{release.stem}-{secrets.token_hex(4)}.zip"
+        try:
+            release.archive = default_storage.save(name, File(archive))
+        except OSError:
+            default_storage.delete(name)  # The disk is full, and half a file would keep it so.
+            raise
     with transaction.atomic():
         release.frozen_at = timezone.now()
         release.save()
