@@ -190,7 +190,7 @@ export class Editor {
     const [visitors, judges] = [this.having("visits"), this.having("isDecided")];
     const isOpen = (one: Mention) =>
       visitors.every((each) => each.visits(one)) && !judges.every((each) => each.isDecided(one));
-    const from = Math.max(mentions.indexOf(mention as Mention) + skip, 0);
+    const from = Math.max(mentions.findIndex(({ id }) => id === mention?.id) + skip, 0);
     return mentions.slice(from).find(isOpen) ?? mentions.find(isOpen);
   }
 
