@@ -24,7 +24,7 @@ export class Caps {
       return start ? [{ ...cap, ...start }] : [];
     });
     for (const [key, element] of this.elements) {
-      if (!placed.some((cap) => cap.key === key)) element.className = "cap unused";
+      element.hidden = !placed.some((cap) => cap.key === key);
     }
     placed.forEach((cap, index) => {
       const line = placed.slice(0, index).filter(({ y }) => Math.abs(cap.y - y) < CROWDED);

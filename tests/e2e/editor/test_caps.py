@@ -38,6 +38,14 @@ def test_caps_are_on_their_mentions_after_a_first_reading(server, pages):
     assert_over(page, 1, 6)
 
 
+def test_a_cap_that_is_out_of_use_takes_no_room(server, pages):
+    page = Desk(server, pages, "very " * 12 + "[he] said [he] left .").open()
+    press(page, "n z")
+    page.set_viewport_size({"width": 400, "height": 700})
+    next_frame(page)
+    assert page.locator(".scroller").evaluate("text => text.scrollWidth == text.clientWidth")
+
+
 def test_caps_are_hidden_in_a_search_and_a_click_on_one_chooses(server, pages):
     desk = Desk(server, pages)
     page = desk.open()
