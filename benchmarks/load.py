@@ -35,6 +35,7 @@ from tests.support.data import data_path
 from tests.support.processes import ROOT, environment
 from tests.support.server import Server
 from tests.support.services import running
+from tests.support.synthetic import jsonl
 
 ANNOTATORS, PEAK_CLIENTS = 200, 16
 START_SECONDS = 2
@@ -65,10 +66,6 @@ def books() -> list[dict[str, Any]]:
     book = join(read_paths([data_path("corpora/litbank/conll")]).documents, CHAPTERS)
     keys = [f"book-{number}" for number in range(IMPORTED_BOOKS)]
     return [book | {"doc_key": key, "sentences": [*book["sentences"], [key]]} for key in keys]
-
-
-def jsonlines(documents: list[dict[str, Any]]) -> bytes:
-    return "".join(json.dumps(each) + "\n" for each in documents).encode()
 
 
 class Bench:
@@ -202,10 +199,10 @@ def run(way: str, seconds: int, parts: list[str]) -> None:
             show(*bench.classroom(seconds))
         if "import" in parts:
             print("  the same, during an import")
-            show(*bench.classroom(seconds, jsonlines(copies(IMPORTED_COPIES, "large"))))
+            show(*bench.classroom(seconds, jsonl(*copies(IMPORTED_COPIES, "large"))))
         if "books" in parts:
             print("  the same, during an import of books")
-            show(*bench.classroom(seconds, jsonlines(books())))
+            show(*bench.classroom(seconds, jsonl(*books())))
         if "peak" in parts:
             saves, bare, errors = bench.peak(max(seconds // 6, 2))
             share = f"{saves / bare:.0%} (target: at least 70%)"

@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
@@ -22,6 +20,7 @@ from tests.support.factories import (
     manager_of,
     run_jobs,
 )
+from tests.support.synthetic import jsonl
 
 NAME = "zebedee"
 
@@ -68,8 +67,8 @@ def test_the_name_leaves_every_table_and_the_corpus_stays_the_same(client, db):
 def test_only_their_own_manager_can_anonymise_somebody_who_worked_elsewhere(
     client, project, manager
 ):
-    lines = [json.dumps(synthetic.document("story", 5) | {"annotator": n}) for n in (NAME, "b")]
-    import_file(project, "team.jsonl", "\n".join(lines).encode(), holds="annotations")
+    votes = [synthetic.document("story", 5) | {"annotator": name} for name in (NAME, "b")]
+    import_file(project, "team.jsonl", jsonl(*votes), holds="annotations")
     member = project.members.get(user__username__startswith=NAME)
     with pytest.raises(ForbiddenError):
         anonymise_user(user=member.user, actor=manager_of(make_project()))

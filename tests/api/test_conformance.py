@@ -16,7 +16,7 @@ from schemathesis.specs.openapi import checks as openapi_checks
 
 from tests.support import synthetic
 from tests.support.client import decisions
-from tests.support.corpus import jsonl
+from tests.support.synthetic import jsonl
 
 EXAMPLES = int(os.environ.get("NIDENT_TEST_EXAMPLES", 8))
 CHECKS = [

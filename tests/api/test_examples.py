@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import synthetic
-from tests.support.corpus import jsonl
 from tests.support.processes import ROOT
+from tests.support.synthetic import jsonl
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 

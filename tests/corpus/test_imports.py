@@ -12,8 +12,9 @@ from annotation.services.imports import uploads
 from annotation.services.jobs import run_job
 from annotation.services.sweep import sweep
 from tests.support import factories, synthetic
-from tests.support.corpus import jsonl, zipped
+from tests.support.corpus import zipped
 from tests.support.factories import import_file
+from tests.support.synthetic import jsonl
 
 BAD = {"doc_key": "bad", "sentences": [["Ana"]], "clusters": [[[0, 7]]]}
 MANY = jsonl(*synthetic.documents(60))  # More than one transaction holds.

@@ -13,8 +13,9 @@ from annotation.services.imports import annotations
 from annotation.services.jobs import retry_job
 from annotation.services.members import add_member
 from tests.support import factories, synthetic
-from tests.support.corpus import jsonl, zipped
+from tests.support.corpus import zipped
 from tests.support.data import data_path
+from tests.support.synthetic import jsonl
 
 WORDS = ["Ana", "met", "Bo", "and", "she", "thanked", "her", "."]
 ANA, BO, SHE, HER = ([position, position] for position in (0, 2, 4, 6))

@@ -10,7 +10,6 @@ from annotation.services.projects import update_project
 from annotation.services.reviews import start_review
 from annotation.services.scheme import add_field, add_preset, retire_field, revise_field
 from annotation.services.work import store_submission
-from tests.support.corpus import jsonl
 from tests.support.factories import (
     assign,
     import_file,
@@ -23,6 +22,7 @@ from tests.support.factories import (
     submit,
 )
 from tests.support.methods import finish, tables
+from tests.support.synthetic import jsonl
 
 pytestmark = pytest.mark.django_db
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import requests
 
 from tests.support.processes import wait_for
+from tests.support.synthetic import jsonl
 
 PASSWORD = "correct horse battery staple"
 
@@ -64,7 +65,7 @@ class Client(requests.Session):
         if isinstance(source, Path):
             name, source = source.name, source.read_bytes()
         elif isinstance(source, list):
-            source = "".join(json.dumps(document) + "\n" for document in source).encode()
+            source = jsonl(*source)
         upload = {"file": (name, source)}
         return self.api("POST", f"projects/{slug}/imports/", files=upload, data=fields)["id"]
 

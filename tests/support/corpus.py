@@ -15,10 +15,6 @@ from tests.support import factories
 VOTES = [factories.SAMPLE] * 2 + [factories.SAMPLE.replace("[her]1 .", "[her]3 .")] * 3
 
 
-def jsonl(*documents):
-    return "".join(json.dumps(document) + "\n" for document in documents).encode()
-
-
 def zipped(files):
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:

@@ -1,6 +1,6 @@
 """Marking words in the editor with a real mouse."""
 
-from tests.support.editor import expect_status
+from tests.support.editor import expect_status, next_frame
 
 _BOX = """([words, occurrence]) => {
   const walker = document.createTreeWalker(document.querySelector(".text"), NodeFilter.SHOW_TEXT);
@@ -23,7 +23,7 @@ _BOX = """([words, occurrence]) => {
 
 def ends_of(page, words, occurrence=0):
     """Two points on the screen: just inside the first and the last of these characters."""
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    next_frame(page)
     return page.evaluate(_BOX, [words, occurrence])
 
 

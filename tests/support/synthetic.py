@@ -1,5 +1,7 @@
 """Made-up jsonlines documents of any size. Their words mean nothing."""
 
+import json
+
 _SENTENCES = (
     "Ana met the mayor and she thanked him .",
     "Jordi saw the council before he left it .",
@@ -25,3 +27,7 @@ def document(doc_key, mentions=8):
 
 def documents(count, mentions=8, prefix="doc"):
     return [document(f"{prefix}-{number}", mentions) for number in range(count)]
+
+
+def jsonl(*documents):
+    return "".join(json.dumps(document) + "\n" for document in documents).encode()

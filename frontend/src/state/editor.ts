@@ -187,9 +187,8 @@ export class Editor {
   /** In the view's order, the first undecided mention from `skip` places on, else the first. */
   undecidedFrom(mention: Mention | undefined, skip = 0): Mention | undefined {
     const mentions = this.view.value.order?.() ?? this.mentions.value;
-    const [visitors, judges] = [this.having("visits"), this.having("isDecided")];
-    const isOpen = (one: Mention) =>
-      visitors.every((each) => each.visits(one)) && !judges.every((each) => each.isDecided(one));
+    const undecided = new Set(this.undecided.value);
+    const isOpen = (one: Mention) => undecided.has(one);
     const from = Math.max(mentions.findIndex(({ id }) => id === mention?.id) + skip, 0);
     return mentions.slice(from).find(isOpen) ?? mentions.find(isOpen);
   }
